@@ -29,6 +29,7 @@ describe_package(LIBRARY libracksim0 libs "the shared C++ library")
 describe_package(HEADERS libracksim-dev libdevel "the library's headers and CMake package")
 
 set(CPACK_DEBIAN_PROGRAM_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS tzdata)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "bash-completion, graphviz, slurm-client")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA "${PROJECT_SOURCE_DIR}/packaging/triggers")
 set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "libracksim0 (= ${PROJECT_VERSION})")

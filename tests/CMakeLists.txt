@@ -14,8 +14,8 @@ target_compile_options(racksim_tests PRIVATE -O0)
 if(RACKSIM_SANITIZE)
   # Nor is it sanitized. The layers are linked first, so that their checked copies of inline
   # functions are the ones kept.
-  set(layers base scenario topology model engine study traces report)
-  list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:racksim_\\0>")
+  get_property(layers GLOBAL PROPERTY racksim_layers)
+  list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>")
   target_link_options(racksim_tests PRIVATE LINKER:--whole-archive ${layers}
                       LINKER:--no-whole-archive)
 endif()
@@ -23,13 +23,13 @@ set_source_files_properties(
   support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "RACKSIM_PROGRAM=\"$<TARGET_FILE:racksim>\";RACKSIM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 
-# The sanitized run leaves out both labels. `slow` tests take thousands of replications, whose
-# forks are dear there. `plain` ones cap memory, which AddressSanitizer cannot start under, or ship
-# the program.
+# The sanitized run leaves out both labels. `slow` tests take thousands of replications.
+# `plain` ones cap memory, which AddressSanitizer cannot start under, or ship the program.
 set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hosts* Encoding.ALog*
-    Faults/RareAndCostly.* ForcedRuns.* Percentiles.* Pooling.* LongRunStart.* Optimize.DoesNot*
+    Faults/RareAndCostly.* ForcedRuns.* Percentiles.* Pooling.* LongRunStart.* Optimize.DoesNot* Optimize.Gives*
     BestInterval.* Mechanisms/* LaterFoundCorruption.* UnfoundCorruption.Leaves*
-    MetaSparing.* KnownAnswers.* Fit.* FitCommand.Reads* Baseline.* Intervals.* Presets.*
+    MetaSparing.* KnownAnswers.* Fit.* FittedModel.Keeps* FittedModel.Gives* RealLogs.* SlurmEvents.*
+    FitCommand.Reads* Baseline.* Intervals.* Presets.*
     EffectiveGpus.* Drift.* WantedPrecision.* ClosedForm.* Availability.* AutoInterval.*
     FaultClasses.* KeyEffects.* Crews.* ValidationPage.Has* Docs/Guide.* RunPage.AYearOf* StudyPage.AFit*
     OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*

@@ -1,9 +1,9 @@
 #include "racksim/racksim.hpp"
 
-#include "report/json.hpp"
+#include "report/json/json.hpp"
+#include "run/memory_budget.hpp"
 #include "scenario/load.hpp"
-#include "study/memory_budget.hpp"
-#include "study/sweep.hpp"
+#include "study/sweep/sweep.hpp"
 
 namespace racksim {
 namespace {
@@ -25,7 +25,7 @@ std::shared_ptr<const Scenario> load(const std::string& path_or_name,
 std::shared_ptr<const Result> simulate(std::shared_ptr<const Scenario> scenario, int jobs) {
   if (!scenario) throw InputError("the scenario is null. Pass what load() returns");
   return std::make_shared<const Result>(
-      run_scenario(std::move(scenario), {.execution = {.jobs = jobs}}));
+      run_scenario(std::move(scenario), {.execution = {.processes = jobs}}));
 }
 
 Estimate figure(const Result& result, const std::string& name) {
@@ -38,7 +38,8 @@ std::vector<SweepPoint> sweep(const std::string& path_or_name, const std::vector
   axes.reserve(vary.size());
   for (const std::string& text : vary) axes.push_back(parse_axis(text, Origin::in("vary")));
   const Draft draft(path_or_name, named_settings(settings));
-  const Sweep asked{draft, grid_of(draft, std::move(axes), false), {.execution = {.jobs = jobs}}};
+  const Sweep asked{
+      draft, grid_of(draft, std::move(axes), false), {.execution = {.processes = jobs}}};
   refuse_if_too_much_to_keep(asked);
   std::vector<std::string> keys;
   for (const Axis& axis : asked.grid.axes()) keys.push_back(axis.key);

@@ -33,7 +33,7 @@ constexpr int number(Id id) {
   return static_cast<int>(id);
 }
 
-// For a set of at most 64.
+// The bit that stands for an id in a set of at most 64.
 template <class Id>
 constexpr std::uint64_t bit_of(Id id) {
   return std::uint64_t{1} << number(id);

@@ -9,7 +9,7 @@ namespace racksim {
 
 // Where something was written: a file and a line, or a flag.
 struct Origin {
-  // Of the file. A saved result holds each default too, so little of it is a user's choice.
+  // Who wrote the file. A saved result holds each default too, so little of it is a user's choice.
   enum class Author { user, built_in, saved_result };
 
   std::shared_ptr<const std::string> source;

@@ -32,9 +32,9 @@ enum class Dimension {
   compute,    // Floating-point operations a second.
 };
 
-// These throw BadQuantity. What they return is finite.
+// The parsers return a finite value or throw BadQuantity.
 double parse_quantity(std::string_view text, Dimension dimension);
-std::int64_t parse_count(std::string_view text);  // It may end in k or M.
+std::int64_t parse_count(std::string_view text);  // A count may end in k or M.
 Duration parse_duration(std::string_view text);
 
 // The field says 32k for 32,768 GPUs. So as counts, the powers of two from 8k to 512k are refused.

@@ -10,12 +10,12 @@ namespace racksim {
 
 struct DrawAddress {
   std::uint64_t stream = 0;   // What is drawn, from stream_named().
-  std::uint64_t subject = 0;  // For which piece of hardware.
-  std::uint64_t serial = 0;   // Which of its events.
-  std::uint64_t part = 0;     // For events that need more than four numbers.
+  std::uint64_t subject = 0;  // The piece of hardware that it is drawn for.
+  std::uint64_t serial = 0;   // The number of the subject's event.
+  std::uint64_t part = 0;     // It counts on where an event needs more than four numbers.
 };
 
-// Each lies strictly between 0 and 1.
+// Each number lies strictly between 0 and 1.
 using Uniforms = std::array<double, 4>;
 
 class Random {
@@ -23,7 +23,7 @@ class Random {
   Random(std::uint64_t seed, std::uint64_t replication) : seed_(seed), replication_(replication) {}
 
   Uniforms draw(const DrawAddress& address) const;
-  // Of scale 1. It uses the upper half of `part` for the numbers that it rejects.
+  // Draws from a gamma of scale 1. Rejected numbers use the upper half of `part`.
   double draw_gamma(const DrawAddress& address, double shape) const;
 
  private:

@@ -33,6 +33,10 @@ double Sample::variance() const {
   return squares * count / (count - 1);
 }
 
+double Sample::standard_error() const {
+  return std::sqrt(variance());
+}
+
 // Where a Poisson number of equal jumps makes all of the spread, the third moment over the second
 // is the size of one. For symmetric deviations it is 0.
 Range Sample::jumps() const {
@@ -81,6 +85,13 @@ Sample pool_terms(std::span<const Term> terms, std::span<const double> shares) {
   for (std::size_t index = 0; index < terms.size(); ++index)
     sample.deviations.push_back(shares[index] * terms[index].excess_over(sample.mean) / weight);
   return sample;
+}
+
+Sample sample_of(std::span<const double> values) {
+  std::vector<Term> terms;
+  terms.reserve(values.size());
+  for (const double value : values) terms.push_back({value});
+  return pool_terms(terms, std::vector<double>(values.size(), 1));
 }
 
 // Without a jump this is Student's margin. The jump adds its own variance, and the shift that

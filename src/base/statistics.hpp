@@ -15,7 +15,7 @@ inline constexpr Estimate unknown_estimate{unknown, unknown, unknown, unknown, u
 double normal_quantile(double probability);
 double student_quantile(double probability, double degrees_of_freedom);
 
-// Exact when all values are equal.
+// The mean is exact when all values are equal.
 double mean_of(std::span<const double> values);
 
 // Interpolates at the rank that is as likely too high as too low, whatever the distribution

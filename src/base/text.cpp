@@ -6,6 +6,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "base/unicode.hpp"
+
 namespace racksim {
 namespace {
 
@@ -30,6 +32,13 @@ int edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
+}
+
+std::string group_thousands(std::string number) {
+  const int sign = number.starts_with('-') ? 1 : 0;
+  const auto point = static_cast<int>(std::min(number.find('.'), number.size()));
+  for (int at = point - 3; at > sign; at -= 3) number.insert(at, 1, ',');
+  return number;
 }
 
 }  // namespace
@@ -105,66 +114,31 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
   return advice;
 }
 
-int utf8_length(std::string_view text) {
-  const auto byte = [&](int at) {
-    return at < std::ssize(text) ? static_cast<unsigned char>(text[at]) : 0;
-  };
-  const int lead = byte(0);
-  if (lead < 0x80) return text.empty() ? 0 : 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  // These exclude overlong forms, surrogates, and whatever lies past U+10FFFF.
-  const int second = byte(1);
-  if ((lead == 0xe0 && second < 0xa0) || (lead == 0xed && second > 0x9f) ||
-      (lead == 0xf0 && second < 0x90) || (lead == 0xf4 && second > 0x8f)) {
-    return 0;
-  }
-  const int length = 2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
-  for (int at = 1; at < length; ++at) {
-    if ((byte(at) & 0xc0) != 0x80) return 0;
-  }
-  return length;
-}
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const int length = utf8_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const int length = utf8_length(text);
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const bool c1_control =
-        length == 2 && lead == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
-    if (length == 0 || lead < 0x20 || lead == 0x7f || c1_control) {
-      shown += lead == '\n' ? "\\n" : fmt::format("\\x{:02x}", lead);
-      text.remove_prefix(1);
-    } else {
-      shown += text.substr(0, length);
-      text.remove_prefix(length);
+    const Character character = take_character(text);
+    if (character.is_well_formed() && !character.is_control()) {
+      shown += character.bytes;
+      continue;
     }
+    for (const unsigned char byte : character.bytes)
+      shown += byte == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
   }
   return shown;
 }
 
 std::string quote(std::string_view text) {
-  std::size_t kept = 0;
-  while (kept < text.size() && kept < longest_quote) {
-    kept += std::max(1, utf8_length(text.substr(kept)));
-  }
-  return fmt::format("'{}{}'", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
+  const std::string_view kept = cut_near_byte(text, longest_quote);
+  return fmt::format("'{}{}'", printable(kept), kept.size() < text.size() ? "..." : "");
 }
 
 std::string with_commas(std::int64_t value) {
-  std::string digits = std::to_string(value);
-  const int sign = value < 0 ? 1 : 0;
-  for (auto at = std::ssize(digits) - 3; at > sign; at -= 3) digits.insert(at, ",");
-  return digits;
+  return group_thousands(std::to_string(value));
+}
+
+std::string with_commas(double value, int decimals) {
+  return group_thousands(fmt::format("{:.{}f}", value, decimals));
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
@@ -176,7 +150,7 @@ std::string escape_markup(std::string_view text) {
   for (const char letter : printable(text)) {
     const bool is_markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
     xml += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-    // XML has no place for these two, which are valid UTF-8.
+    // XML has no place for U+FFFE and U+FFFF, so they become U+FFFD.
     if (xml.ends_with("\xef\xbf\xbe") || xml.ends_with("\xef\xbf\xbf")) xml.back() = '\xbd';
   }
   return xml;

@@ -28,20 +28,18 @@ std::string suggest(std::string_view name, const std::vector<std::string>& known
 // Control characters and bytes outside UTF-8 become escapes, so text cannot steer a terminal.
 std::string printable(std::string_view text);
 
-// Printable, in quotes, and cut if it is long.
+// The text is made printable, put in quotes, and cut if it is long.
 std::string quote(std::string_view text);
 
-// Printable, and only text to HTML and XML.
+// The text is made printable, and HTML and XML find no markup in it.
 std::string escape_markup(std::string_view text);
-// One word to a POSIX shell.
+// The text is quoted where a POSIX shell would not take it as one word.
 std::string shell_word(std::string_view text);
-
-// The length of the well-formed UTF-8 character that opens `text`, or 0.
-int utf8_length(std::string_view text);
-bool is_utf8(std::string_view text);
 
 // "32,768".
 std::string with_commas(std::int64_t value);
+// "32,768.50".
+std::string with_commas(double value, int decimals);
 
 // "1 domain", "523 domains".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -19,6 +19,7 @@ using Instant = std::chrono::time_point<ModelClock, Duration>;
 __extension__ using GpuTime = __int128;
 
 inline constexpr Duration no_time{0};
+inline constexpr Duration one_hour = std::chrono::hours{1};
 inline constexpr Duration one_tick{1};
 inline constexpr Instant time_zero{};
 

@@ -8,11 +8,11 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
-#include "report/check_text.hpp"
-#include "report/csv.hpp"
-#include "report/json.hpp"
+#include "report/csv/csv.hpp"
+#include "report/json/json.hpp"
 #include "report/junit.hpp"
-#include "study/warnings.hpp"
+#include "report/text/check_text.hpp"
+#include "results/warnings.hpp"
 
 namespace racksim {
 namespace {

@@ -87,8 +87,10 @@ std::vector<std::string> formats_open_to(const Arguments& arguments, const std::
 
 void follow_ending_of_output(Arguments& arguments) {
   const std::string path = arguments.text("--output");
-  const std::string promised = format_promised_by(path);
   const std::vector<std::string> offered = formats_of_output(arguments);
+  // JSON is also YAML.
+  const std::string promised =
+      format_promised_by(path) == "yaml" ? "json" : format_promised_by(path);
   if (arguments.has("--format") || offered.size() == 1 || !is_among(offered, promised)) return;
   if (promised != "html") {
     arguments.set("--format", {promised});

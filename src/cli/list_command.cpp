@@ -3,9 +3,9 @@
 #include <array>
 
 #include "cli/output.hpp"
-#include "report/csv.hpp"
-#include "report/json.hpp"
-#include "report/text_layout.hpp"
+#include "report/csv/csv.hpp"
+#include "report/json/json.hpp"
+#include "report/text/text_layout.hpp"
 #include "scenario/layers.hpp"
 
 namespace racksim {

@@ -3,9 +3,9 @@
 
 #include <csignal>
 
-#include "base/output_file.hpp"
 #include "cli/command_line.hpp"
 #include "cli/log.hpp"
+#include "io/output_file.hpp"
 #include "racksim/input_error.hpp"
 
 namespace racksim {

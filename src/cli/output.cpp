@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -67,7 +68,8 @@ void refuse_to_overwrite(const Arguments& arguments, const std::vector<std::stri
 std::string output_path(const Arguments& arguments, const std::string& flag) {
   std::string path = arguments.text(flag, "-");
   for (const auto& [input, noun] : {std::pair("TRACE", "log"), {"--baseline", "baseline"}}) {
-    if (flag != input && arguments.has(input) && is_same_file(path, arguments.text(input)))
+    const auto is_it = [&](const std::string& file) { return is_same_file(path, file); };
+    if (flag != input && std::ranges::any_of(arguments.all(input), is_it))
       refuse(Origin::in(flag), "",
              fmt::format("{} is the {} itself. Name another file", quote(path), noun));
   }

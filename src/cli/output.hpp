@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/output_file.hpp"
 #include "cli/command.hpp"
+#include "io/output_file.hpp"
 
 namespace racksim {
 

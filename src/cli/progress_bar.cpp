@@ -5,9 +5,9 @@
 
 #include <cstdlib>
 
-#include "base/output_file.hpp"
 #include "base/quantity.hpp"
-#include "report/text_layout.hpp"
+#include "io/output_file.hpp"
+#include "report/text/text_layout.hpp"
 
 namespace racksim {
 namespace {

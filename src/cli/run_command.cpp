@@ -2,12 +2,12 @@
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
-#include "report/csv.hpp"
-#include "report/event_log.hpp"
+#include "report/csv/csv.hpp"
+#include "report/events/event_log.hpp"
+#include "report/events/timeline.hpp"
 #include "report/html/reports.hpp"
-#include "report/json.hpp"
-#include "report/run_text.hpp"
-#include "report/timeline.hpp"
+#include "report/json/json.hpp"
+#include "report/text/run_text.hpp"
 #include "traces/outage_recorder.hpp"
 
 namespace racksim {

@@ -10,9 +10,9 @@
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "racksim/input_error.hpp"
-#include "scenario/types.hpp"
+#include "results/warnings.hpp"
+#include "scenario/schema/types.hpp"
 #include "study/goal.hpp"
-#include "study/warnings.hpp"
 
 namespace racksim {
 namespace {
@@ -141,7 +141,7 @@ std::int64_t count_flag(const Arguments& arguments, const std::string& flag, std
 
 RunOptions run_options_of(const Arguments& arguments) {
   RunOptions options;
-  options.execution.jobs = static_cast<int>(count_flag(arguments, "--jobs", 1, 1000, 0));
+  options.execution.processes = static_cast<int>(count_flag(arguments, "--jobs", 1, 1000, 0));
   if (arguments.has("--precision")) options.precision = precision_of(arguments.text("--precision"));
   options.shortcuts = !arguments.has("--no-shortcuts");
   options.most_events =

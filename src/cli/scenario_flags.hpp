@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "run/run.hpp"
 #include "scenario/load.hpp"
-#include "study/run.hpp"
 
 namespace racksim {
 

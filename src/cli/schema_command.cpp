@@ -3,11 +3,26 @@
 
 #include "base/text.hpp"
 #include "cli/output.hpp"
-#include "scenario/json.hpp"
-#include "scenario/reference.hpp"
+#include "results/figures.hpp"
+#include "scenario/schema/json_schema.hpp"
+#include "scenario/schema/reference.hpp"
 
 namespace racksim {
 namespace {
+
+std::string figure_reference() {
+  std::string page;
+  for (const FigureSection& section : figure_sections()) {
+    page += fmt::format("\n## {}\n\n", section.title);
+    if (!section.condition.empty()) page += fmt::format("{}\n\n", section.condition);
+    page += "| name | label | unit | meaning |\n|---|---|---|---|\n";
+    for (const Figure& figure : section.figures) {
+      page += fmt::format("| `{}{}` | {} | {} | {} |\n", section.prefix, figure.name, figure.label,
+                          figure.unit, figure.help);
+    }
+  }
+  return page;
+}
 
 ExitStatus schema(const Arguments& arguments) {
   const std::string format = lower_case(arguments.text("--format", "json"));
@@ -16,7 +31,8 @@ ExitStatus schema(const Arguments& arguments) {
            fmt::format("found {}; expected json or markdown", quote(format)));
   }
   OutputFile output(output_path(arguments));
-  deliver(output, format == "json" ? scenario_schema() : scenario_reference());
+  deliver(output, format == "json" ? scenario_schema(figure_names())
+                                   : scenario_reference() + figure_reference());
   return ExitStatus::done;
 }
 

@@ -9,7 +9,8 @@
 #include "cli/study_flags.hpp"
 #include "racksim/input_error.hpp"
 #include "report/html/reports.hpp"
-#include "study/warnings.hpp"
+#include "report/kinds/job_kind.hpp"
+#include "results/warnings.hpp"
 
 namespace racksim {
 namespace {
@@ -45,9 +46,7 @@ std::vector<std::string> warnings_on_inputs(const Arguments& arguments, const Dr
 }
 
 Sensitivity rank(const Arguments& arguments, const Draft& draft) {
-  const std::vector<Job> jobs = draft.resolve()->jobs;
-  const char* const usual =
-      jobs.size() == 1 && jobs.front().serving ? "serving.within_latency" : "goodput";
+  const std::string usual = leading_kind(*draft.resolve()).figure_to_rank_inputs();
   const std::string figure =
       parse_figure(arguments.text("--figure", usual), Origin::in("--figure"));
   ProgressBar bar("inputs");

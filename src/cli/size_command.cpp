@@ -1,9 +1,9 @@
 // racksim size
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
-#include "report/csv.hpp"
-#include "report/json.hpp"
-#include "report/run_text.hpp"
+#include "report/csv/csv.hpp"
+#include "report/json/json.hpp"
+#include "report/text/run_text.hpp"
 #include "scenario/builtins.hpp"
 
 namespace racksim {

@@ -10,7 +10,7 @@
 #include "cli/log.hpp"
 #include "cli/scenario_flags.hpp"
 #include "racksim/input_error.hpp"
-#include "study/memory_budget.hpp"
+#include "run/memory_budget.hpp"
 
 namespace racksim {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "study/sweep.hpp"
+#include "study/sweep/sweep.hpp"
 
 namespace racksim {
 

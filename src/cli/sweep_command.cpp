@@ -10,7 +10,7 @@
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "report/html/reports.hpp"
-#include "study/slurm.hpp"
+#include "study/sweep/slurm.hpp"
 
 namespace racksim {
 namespace {
@@ -95,7 +95,7 @@ ExitStatus sweep(const Arguments& arguments) {
                                            : sweep_csv(asked.grid, points));
   }
   refuse_if_none_is_valid(points);
-  if (const std::string doubt = figure.empty() ? "" : doubt_about_figure(figure, job_names(points));
+  if (const std::string doubt = figure.empty() ? "" : figure_name_error(figure, job_names(points));
       !doubt.empty())
     refuse(Origin::in("--figure"), "", doubt);
   if (html) deliver(*html, sweep_html(asked, points, figure, arguments.words));

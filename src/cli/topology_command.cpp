@@ -10,15 +10,15 @@ ExitStatus topology(const Arguments& arguments) {
   const Format format =
       format_of(arguments, {Format::text, Format::json, Format::csv, Format::dot});
   const Plan plan(draft_of(arguments, arguments.text("SCENARIO")).resolve());
-  const Survey survey(plan.layout, plan.site);
+  const NetworkAnalysis analysis(plan.layout, plan.site);
   const std::string& label = plan.scenario->label;
   OutputFile output(output_path(arguments));
   if (format == Format::text) {
-    deliver(output, topology_text(survey, label));
+    deliver(output, topology_text(analysis, label));
   } else if (format == Format::dot) {
-    deliver(output, topology_dot(survey, label));
+    deliver(output, topology_dot(analysis, label));
   } else {
-    deliver(output, format == Format::json ? topology_json(survey) : topology_csv(survey));
+    deliver(output, format == Format::json ? topology_json(analysis) : topology_csv(analysis));
   }
   return ExitStatus::done;
 }

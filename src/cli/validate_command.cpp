@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
-#include "report/run_text.hpp"
+#include "report/text/run_text.hpp"
 
 namespace racksim {
 namespace {

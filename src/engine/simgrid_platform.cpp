@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <exception>
+#include <string>
+#include <unordered_map>
 
 #include "base/invariant.hpp"
 #include "engine/simgrid_versions.hpp"
@@ -29,7 +32,7 @@ s4u::Engine start_engine() {
 
 }  // namespace
 
-class SimGridPlatform::Driver final : public Engine {
+class SimGridPlatform::Driver final : public SimGridEngine {
  public:
   explicit Driver(const Site& site) : engine_(start_engine()), bandwidths_(site.healthy()) {
     // SimGrid would report Ctrl-C and crashes in its own words, once for each worker.
@@ -58,7 +61,7 @@ class SimGridPlatform::Driver final : public Engine {
     engine_.seal_platform();
   }
 
-  void run(const std::function<void(Engine&)>& body) {
+  void run(const std::function<void(SimGridEngine&)>& body) {
     bool returned = false;
     std::exception_ptr error;
     simgrid_versions::add_actor(*hosts_[NodeId{0}], [&] {
@@ -75,13 +78,23 @@ class SimGridPlatform::Driver final : public Engine {
     invariant(returned, "the engine does not deadlock");
   }
 
+  bool is_of(const Site& site) const {
+    return hosts_.size() == site.nodes() && links_.size() == site.links().size();
+  }
+
+  void begin_run() override {
+    invariant(flows_.empty(), "a run leaves no flow behind");
+    origin_ = s4u::Engine::get_clock();
+    reached_ = time_zero;
+  }
+
   std::optional<EndedFlow> wait_until(Instant time) override {
-    const double seconds = to_seconds(time - time_zero) - s4u::Engine::get_clock();
+    const double seconds = to_seconds(time - time_zero) - (s4u::Engine::get_clock() - origin_);
     if (flows_.empty()) {
       if (seconds > half_tick) s4u::this_actor::sleep_for(seconds);
     } else if (const auto index = simgrid_versions::wait_for_any(flows_, std::max(seconds, 0.0));
                index >= 0) {
-      const Instant clock = time_zero + from_seconds(s4u::Engine::get_clock());
+      const Instant clock = time_zero + from_seconds(s4u::Engine::get_clock() - origin_);
       reached_ = std::clamp(clock, reached_, time);
       const EndedFlow ended{flow_ids_[index], reached_};
       forget_flow(index);
@@ -104,33 +117,59 @@ class SimGridPlatform::Driver final : public Engine {
     return unsent;
   }
 
-  // Runs the flows for one tick, which leaves the clock that much ahead until the next wait.
   std::vector<double> measure_rates(std::span<const Route* const> routes,
                                     const Bandwidths& bandwidths) override {
+    constexpr std::size_t most_remembered = 1 << 16;
+    key_.clear();
+    const auto add_to_key = [&](auto value) {
+      key_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    };
+    for (const Route* route : routes) {
+      add_to_key(route->links.size());
+      for (const LinkId link : route->links) {
+        add_to_key(link);
+        add_to_key(bandwidths[link]);
+      }
+    }
+    if (const auto known = rates_.find(key_); known != rates_.end()) return known->second;
+    if (rates_.size() == most_remembered) rates_.clear();
+    return rates_[key_] = probe_rates(routes, bandwidths);
+  }
+
+ private:
+  static constexpr double half_tick = 0.5e-6;
+
+  // Runs the flows for about a tick, which is no part of the model's time, so that the flows that
+  // start next are not late. That length is a power of two which the clock holds exactly, so no
+  // rate depends on where the clock stands.
+  std::vector<double> probe_rates(std::span<const Route* const> routes,
+                                  const Bandwidths& bandwidths) {
     invariant(flows_.empty(), "rates are measured on an idle network");
+    const double began = s4u::Engine::get_clock();
+    constexpr double shortest = 0x1p-20;
+    const double stretch = std::exp2(std::max(0, std::ilogb(1 + s4u::Engine::get_clock()) - 28));
+    const double seconds = shortest * stretch;
+    // Past a power of two the clock loses a digit, so no probe may straddle one.
+    if (const double now = s4u::Engine::get_clock(); (now + seconds) - now != seconds)
+      s4u::this_actor::sleep_for(2 * seconds);
+
     std::vector<s4u::CommPtr> probes;
     std::vector<double> rates;
     for (const Route* route : routes) {
       double fastest = HUGE_VAL;
-      for (const LinkId link : route->links) {
-        fastest = std::min(fastest, bandwidths[link]);
-      }
-      rates.push_back(std::ceil(8 * half_tick * fastest) + 1);  // More than a tick can send.
+      for (const LinkId link : route->links) fastest = std::min(fastest, bandwidths[link]);
+      rates.push_back(stretch * (std::ceil(4 * shortest * fastest) + 1));  // More than can be sent.
       probes.push_back(send(*route, rates.back(), bandwidths));
     }
-    const double began = s4u::Engine::get_clock();
-    s4u::this_actor::sleep_for(2 * half_tick);
-    const double seconds = s4u::Engine::get_clock() - began;
+    s4u::this_actor::sleep_for(seconds);
     for (std::size_t i = 0; i < probes.size(); ++i) {
       rates[i] = (rates[i] - probes[i]->get_remaining()) / seconds;
       invariant(rates[i] > 0, "each flow gets some bandwidth");
     }
     for (const s4u::CommPtr& probe : probes) probe->cancel();
+    origin_ += s4u::Engine::get_clock() - began;
     return rates;
   }
-
- private:
-  static constexpr double half_tick = 0.5e-6;
 
   // A flow reads its route once, as it starts. Setting it just then leaves routing to the site's
   // graph, and needs no table of all pairs.
@@ -163,17 +202,21 @@ class SimGridPlatform::Driver final : public Engine {
   std::vector<FlowId> flow_ids_;
   std::int64_t flows_started_ = 0;
   Instant reached_ = time_zero;
+  double origin_ = 0;  // Where SimGrid's clock stood at time 0 of the present run.
+  std::unordered_map<std::string, std::vector<double>> rates_;  // By routes and bandwidths.
+  std::string key_;
 };
 
-SimGridPlatform::SimGridPlatform(const Site& site) {
-  invariant(!s4u::Engine::has_instance(), "a process builds one SimGrid platform");
-  driver_ = std::make_unique<Driver>(site);
+SimGridPlatform::SimGridPlatform(const Site& site) : driver_(*new Driver(site)) {}
+
+SimGridPlatform& SimGridPlatform::of(const Site& site) {
+  static SimGridPlatform platform(site);
+  invariant(platform.driver_.is_of(site), "a worker serves one site");
+  return platform;
 }
 
-SimGridPlatform::~SimGridPlatform() = default;
-
-void SimGridPlatform::run(const std::function<void(Engine&)>& body) {
-  driver_->run(body);
+void SimGridPlatform::run(const std::function<void(SimGridEngine&)>& body) {
+  driver_.run(body);
 }
 
 }  // namespace racksim

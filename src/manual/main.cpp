@@ -1,8 +1,8 @@
 // Writes the man page and the bash completion into the current folder.
 #include <iostream>
 
-#include "base/text_file.hpp"
 #include "cli/output.hpp"
+#include "io/text_file.hpp"
 #include "manual/manual.hpp"
 
 int main(int argc, char** argv) {

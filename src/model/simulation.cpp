@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "base/invariant.hpp"
-#include "model/chronicle.hpp"
+#include "model/books/observation_sorter.hpp"
 #include "model/faults/fault_sources.hpp"
-#include "model/jobs.hpp"
+#include "model/job_set.hpp"
 
 namespace racksim {
 namespace {
@@ -19,24 +19,24 @@ class Simulation {
         sample_every_(sample_every),
         next_sample_(sample_every == forever ? never : time_zero),
         engine_(engine),
-        chronicle_(audience),
-        observer_(chronicle_.observer()),
+        sorter_(audience),
+        observer_(sorter_.observer()),
         causes_(plan.faults.causes.size()),
         fleet_(plan, random),
         faults_(plan, random, intervention),
-        traffic_(plan.site, fleet_.network(), fleet_.spreads(), plan.exchanges(), engine,
+        traffic_(plan.site, fleet_.network(), fleet_.building_shares(), plan.exchanges(), engine,
                  plan.shortcuts),
         facility_(plan.power ? std::make_unique<Facility>(plan, random, faults_.processes(), fleet_,
-                                                          causes_, observer_)
+                                                          causes_)
                              : nullptr),
         jobs_(plan, random, fleet_, traffic_, facility_.get(), observer_) {}
 
   Tally run() {
     warm_up();
-    observer_.note({.at = time_zero, .kind = Observation::Kind::start});
+    observer_.note(time_zero, observed::Start{});
     fleet_.open_books(observer_);
     traffic_.follow({.bag = true}, time_zero);
-    if (facility_) facility_->follow_fleet(time_zero);
+    if (facility_) facility_->open_books(observer_);
     jobs_.start();
 
     const Instant end = time_zero + plan_.scenario->duration;
@@ -50,8 +50,8 @@ class Simulation {
     jobs_.finish(now_, tally);
     if (facility_) tally.power = facility_->close_books(now_, ledgers_by_holder(tally));
     engine_.wait_until(now_);
-    observer_.note({.at = now_, .kind = Observation::Kind::end});
-    chronicle_.flush();
+    observer_.note(now_, observed::End{});
+    sorter_.flush();
     return tally;
   }
 
@@ -60,7 +60,7 @@ class Simulation {
   void warm_up() {
     for (;;) {
       const Instant next = std::min({fleet_.next_repair(), fleet_.next_eviction(), faults_.next()});
-      if (next >= time_zero) return;
+      if (next >= time_zero) break;
       if (fleet_.next_repair() == next) {
         finish_repair();
       } else if (fleet_.next_eviction() == next) {
@@ -72,6 +72,8 @@ class Simulation {
         fleet_.fail(*fault, next);
       }
     }
+    if (const auto outage = facility_ ? facility_->pass_warm_up() : std::nullopt)
+      fleet_.fail(*outage, time_zero);
   }
 
   // The branches are in the order that holds at one instant.
@@ -89,7 +91,7 @@ class Simulation {
     if (observer_.listening()) {
       // A job is otherwise left alone until something touches it, and would speak out of turn.
       jobs_.settle(now_);
-      chronicle_.flush();
+      sorter_.flush();
     }
 
     if (traffic_.due() == now_) {
@@ -149,7 +151,7 @@ class Simulation {
   Duration sample_every_;
   Instant next_sample_;
   Engine& engine_;
-  Chronicle chronicle_;
+  ObservationSorter sorter_;
   Observer observer_;
   Instant now_ = time_zero;
   CauseTallies causes_;
@@ -157,7 +159,7 @@ class Simulation {
   FaultSources faults_;
   Traffic traffic_;
   std::unique_ptr<Facility> facility_;
-  Jobs jobs_;
+  JobSet jobs_;
 };
 
 }  // namespace

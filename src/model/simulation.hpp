@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "model/engine.hpp"
-#include "model/observation.hpp"
-#include "model/plan.hpp"
-#include "model/tally.hpp"
+#include "model/books/observation.hpp"
+#include "model/books/tally.hpp"
+#include "model/network/engine.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 

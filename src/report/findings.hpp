@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "results/expectations.hpp"
 #include "study/baseline.hpp"
-#include "study/expectations.hpp"
 
 namespace racksim {
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "report/kinds/job_kind.hpp"
 
 namespace racksim {
 namespace {
@@ -181,11 +182,9 @@ std::vector<Point> nearest_misses(const Goal& goal, std::vector<Point> points) {
 
 // Goodput is a share of the job, and misleads where that differs in size or speed.
 std::string deciding_figure(const Result& base, const Result& other) {
-  if (base.plan->only_serves() && other.plan->only_serves()) {
-    const bool served_differs = difference(base, other, "serving.served").is_clear();
-    return difference(base, other, "serving.box_rate").is_clear() ? "serving.box_rate"
-           : served_differs                                       ? "serving.served"
-                                                                  : "serving.within_latency";
+  if (const JobKind& kind = leading_kind(base.scenario());
+      &kind == &leading_kind(other.scenario())) {
+    if (const auto own = kind.deciding_figure(base, other)) return *own;
   }
   for (const std::string& served : of_either("serving.served", base, other)) {
     if (std::abs(mean_if_any(other, served) - mean_if_any(base, served)) > telling_share_of_demand)
@@ -215,7 +214,7 @@ Rows comparison_rows(const Result& base, const Result& other) {
         "power.peak_watts", "power.largest_ramp_watts", "power.drops", "energy.total"}) {
     if (difference(base, other, name).is_clear()) figures.push_back(name);
   }
-  for (const FigureInfo& bucket : ledger_figures().subspan(1)) {
+  for (const Figure& bucket : ledger_figures().subspan(1)) {
     const std::string name = "ledger." + std::string(bucket.name);
     if (base.figure(name).mean + other.figure(name).mean > 0) figures.push_back(name);
   }
@@ -223,7 +222,7 @@ Rows comparison_rows(const Result& base, const Result& other) {
   for (const std::string& name : figures) {
     if (is_cut_short(base, name) || is_cut_short(other, name)) {
       rows.push_back({name, show_mean(base, name), show_mean(other, name), "",
-                      is_total_of_a_run(name) ? "work is undone" : ""});
+                      is_estimated_as(name, Estimation::total_of_a_run) ? "work is undone" : ""});
       continue;
     }
     const Difference change = difference(base, other, name);
@@ -388,7 +387,7 @@ std::vector<std::pair<std::string, std::vector<Point>>> findings_of(const Goal& 
            found.winner ? std::vector{*found.winner} : nearest_misses(goal, found.points)},
           {"Cannot be told from it", found.ties},
           {"Looked better, but missed on fresh seeds", found.unconfirmed},
-          {"Too close to a requirement; more replications would tell", found.borderline}};
+          {"Too close to a requirement; more or longer runs would tell", found.borderline}};
 }
 
 std::string verdict_on(const Point& point, const Goal& goal, const Optimization& found) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/text_layout.hpp"
+#include "report/text/text_layout.hpp"
 #include "study/comparison.hpp"
 #include "study/optimization.hpp"
 #include "study/sensitivity.hpp"

@@ -3,18 +3,18 @@
 
 #include <string>
 
-#include "topology/survey.hpp"
+#include "topology/network_analysis.hpp"
 
 namespace racksim {
 
-std::string topology_text(const Survey& survey, const std::string& label);
-std::string topology_json(const Survey& survey);
+std::string topology_text(const NetworkAnalysis& analysis, const std::string& label);
+std::string topology_json(const NetworkAnalysis& analysis);
 
 // A row for each BAG link.
-std::string topology_csv(const Survey& survey);
+std::string topology_csv(const NetworkAnalysis& analysis);
 
 // For Graphviz, with the weak points in red.
-std::string topology_dot(const Survey& survey, const std::string& label);
+std::string topology_dot(const NetworkAnalysis& analysis, const std::string& label);
 
 // The building or hub at the end of a link that is not its `hub`.
 const std::string& near_end(const Layout& layout, const BagLink& link);

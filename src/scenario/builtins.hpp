@@ -27,12 +27,12 @@ inline constexpr std::string_view optics = "configs/optics";
 inline constexpr std::string_view presets = "configs/faults";
 inline constexpr std::string_view scenarios = "scenarios";
 
-// Case, spaces, hyphens and underscores do not matter. Null if there is none.
+// The file of that name, or null. Case, spaces, hyphens and underscores do not matter.
 const EmbeddedFile* find(std::string_view folder, std::string_view name);
 std::vector<std::string> names(std::string_view folder);
 
 Origin origin_of(const EmbeddedFile& file);
-// That of the file at `origin`. Empty unless the file is built in.
+// The text of the file at `origin`. It is empty unless the file is built in.
 std::string_view text_at(const Origin& origin);
 
 }  // namespace builtin

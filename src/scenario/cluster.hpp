@@ -26,15 +26,15 @@ inline const std::vector<std::string>& precision_names() {
   return names;
 }
 
-// Dense operations a second of one GPU. It lacks a precision that is absent.
+// The dense operations a second of one GPU, at each precision that it supports.
 struct Peaks {
   std::optional<double> bf16;
   std::optional<double> fp8;
   std::optional<double> fp4;
 };
 
-// Of a GPU of speed 1. Catalina's reported 720 PFLOPS of FP8 count sparsity, which training does
-// not use, so the dense peak of one of its 72 GPUs is 5.
+// The dense peak of a GPU of speed 1. Catalina's reported 720 PFLOPS of FP8 count sparsity, which
+// training does not use, so the dense peak of one of its 72 GPUs is 5 PFLOPS.
 inline double peak_at_speed_one(Precision precision) {
   return 2.5e15 * (1 << static_cast<int>(precision));
 }
@@ -46,15 +46,15 @@ struct Platform {
   int gpus_per_host = 0;
   int hosts_per_domain = 0;
   int nvlink_switches = 0;
-  int spare_gpus = 0;  // Its usual number in a domain.
+  int spare_gpus = 0;  // The GPUs that a domain usually keeps spare.
   double speed = 0;
   std::optional<Peaks> peak;
-  double hbm = 0;                 // Bytes a GPU.
-  double scale_out = 0;           // Bytes a second for each GPU.
-  std::optional<double> compute;  // These two for each GPU and second.
-  std::optional<double> hbm_bandwidth;
-  std::optional<double> price;  // Of a GPU-hour.
-  std::optional<double> power;  // Watts a domain.
+  double hbm = 0;                       // Bytes a GPU.
+  double scale_out = 0;                 // Bytes a second for each GPU.
+  std::optional<double> compute;        // Operations a second for each GPU.
+  std::optional<double> hbm_bandwidth;  // Bytes a second for each GPU.
+  std::optional<double> price;          // The price of a GPU-hour.
+  std::optional<double> power;          // Watts a domain.
 
   std::optional<double> peak_at(Precision precision) const {
     if (!peak) return speed * peak_at_speed_one(precision);
@@ -86,7 +86,7 @@ struct Spares {
   int slice_of(const Platform& platform) const {
     return platform.gpus_per_domain() - gpus_per_domain.value_or(platform.spare_gpus);
   }
-  // Of a pool with so many spare domains. One that is there at once is a warm one.
+  // How many of a pool's spare domains are cold. A spare that arrives at once counts as warm.
   int cold_among(int spare_domains) const {
     if (!cold || cold->bring_in == no_time) return 0;
     return std::min(cold->domains.of(spare_domains), spare_domains);
@@ -99,7 +99,7 @@ struct BuildingGroup {
   int count = 0;
   std::optional<std::string> platform;
   int domains = 0;
-  std::optional<double> distance;  // Metres to its BAG hub.
+  std::optional<double> distance;  // Metres from the building to its BAG hub.
   std::optional<std::string> fabric;
   std::optional<std::string> hub;
   std::optional<double> bandwidth;

@@ -1,7 +1,7 @@
 // Puts the built-in data that a document names into it, so that it stands on its own.
 #pragma once
 
-#include "scenario/node.hpp"
+#include "scenario/yaml/node.hpp"
 
 namespace racksim {
 

@@ -24,13 +24,13 @@ struct PowerLimits {
   std::optional<Rating> site;
 };
 
-// Watts a second.
+// How fast the draw may rise, in watts a second.
 struct RampLimits {
   std::optional<double> building;
   std::optional<double> site;
 };
 
-// Both are shares of those at full power.
+// A GPU's cap and its speed under that cap, each as a share of its value at full power.
 struct CurvePoint {
   double power = 1;
   double speed = 1;
@@ -55,8 +55,8 @@ struct EnergyStore {
 };
 
 struct Backup {
-  std::optional<EnergyStore> capacitors;  // These two for each domain.
-  std::optional<EnergyStore> rack_batteries;
+  std::optional<EnergyStore> capacitors;      // Each domain has its own.
+  std::optional<EnergyStore> rack_batteries;  // Each domain has its own.
   std::optional<EnergyStore> site_storage;
 };
 
@@ -87,12 +87,12 @@ struct Power {
 
 enum class CoolingKind { air, air_assisted, facility_liquid };
 
-// In the order of the enumerators.
+// The names of the kinds of cooling, in the order of the enumerators.
 const std::vector<std::string>& cooling_names();
 
 struct CoolingSystem {
-  std::optional<double> most_watts;  // Of a domain.
-  int domains = 1;                   // That one unit cools.
+  std::optional<double> most_watts;  // The highest draw of a domain that it can cool.
+  int domains = 1;                   // The domains that one unit cools.
   double slowdown = 0;
   Duration shutdown_after{};
 
@@ -109,7 +109,7 @@ struct Cooling {
     return kind == CoolingKind::air_assisted ? air_assisted : facility_liquid;
   }
 
-  // The plainest kind that can cool such a domain, or else the strongest.
+  // The plainest kind that can cool a domain of this draw, or else the strongest.
   CoolingKind plainest_for(std::optional<double> watts) const {
     if (watts && air.can_cool(watts)) return CoolingKind::air;
     return air_assisted.can_cool(watts) ? CoolingKind::air_assisted : CoolingKind::facility_liquid;

@@ -10,7 +10,7 @@
 
 namespace racksim {
 
-// Its mean is the class's MTBF.
+// The distribution of a component's time between faults. Its mean is the class's MTBF.
 struct Lifetime {
   enum class Kind { exponential, weibull, lognormal };
 
@@ -56,7 +56,7 @@ struct Lemons {
 
 struct Outage {
   int host = 0;
-  int cause = 0;  // Its position in the trace's causes.
+  int cause = 0;  // A position in `Trace::causes`.
   Duration start{};
   Duration length{};
 };
@@ -73,7 +73,7 @@ struct Trace {
   Tiles tiles = Tiles::together;
   bool shuffle = true;
   std::vector<std::string> causes;
-  std::vector<Outage> outages;  // By start.
+  std::vector<Outage> outages;  // Sorted by their start.
 };
 
 // The text of `faults.trace.outages`.

@@ -40,19 +40,21 @@ constexpr bool is_network(Component component) {
   return component >= Component::optic;
 }
 
-// In the order of the enumerators.
+// The names of the components, in the order of the enumerators.
 const std::vector<std::string>& component_names();
 const std::string& name_of(Component component);
 
 struct FaultClass {
   std::string name;
   Component component = Component::host;
-  std::optional<double> mtbf_seconds;  // Of each component; or else
-  std::optional<double> share;         // its share of the faults that `Faults::mtbi` counts.
+  // A class's rate is given by the MTBF of each component, or by its share of all faults.
+  std::optional<double> mtbf_seconds;
+  std::optional<double> share;  // A share of the faults that `Faults::mtbi` counts.
+  std::optional<double> mtbi;   // Takes the place of `Faults::mtbi` for this class.
   double scale = 1;
   Distribution repair;
   std::optional<Distribution> detect;
-  double detect_factor = 0;  // Times the job's own detection time; 0 beside `detect`.
+  double detect_factor = 0;  // Multiplies the job's detection time. It is 0 if `detect` is set.
   std::optional<double> idle_factor;
   std::optional<double> rerouted;
   std::optional<Lifetime> lifetime;
@@ -80,7 +82,8 @@ struct Faults {
   std::optional<double> mtbi;  // GPU-hours.
   double idle_factor = 1;
   std::vector<FaultClass> classes;
-  std::optional<bool> inherit_classes;  // It has acted once the layers are merged.
+  std::optional<bool> inherit_classes;  // Only the merging of files uses this.
+  std::vector<Component> replaces;      // Inherited classes of these components have given way.
   std::vector<ScriptedFault> script;
   std::optional<Trace> trace;
   std::vector<RatePoint> timeline;

@@ -23,15 +23,15 @@ struct MemoryTier {
 };
 
 struct Deltas {
-  double share = 0;  // Of a full checkpoint's size.
+  double share = 0;  // A delta's size as a share of a full checkpoint's.
   int full_every = 1;
 };
 
 struct Checkpoints {
   std::optional<Duration> interval;  // Absent: auto.
   Duration stall{};
-  std::optional<Duration> persist;  // One of these two is set, unless there is a model.
-  std::optional<double> size;
+  std::optional<Duration> persist;  // Without a model, either `persist` or `size` is set.
+  std::optional<double> size;       // Bytes.
   std::optional<MemoryTier> memory;
   std::optional<Deltas> delta;
   double bad = 0;
@@ -52,7 +52,7 @@ struct Recovery {
   std::optional<ReplicaRecovery> replica;
 };
 
-// Assumed. The share of its peak that a GPU of speed 1 reaches, unless `mfu` is given.
+// The share of its peak that a GPU of speed 1 is assumed to reach, unless `mfu` is given.
 inline constexpr double mfu_at_speed_one = 0.4;
 
 struct NeuralModel {
@@ -62,8 +62,8 @@ struct NeuralModel {
   Precision precision = Precision::bf16;
   std::optional<double> mfu;
   std::optional<int> gpus;
-  double gradient_bytes = 0;  // These two for each parameter.
-  double optimizer_bytes = 0;
+  double gradient_bytes = 0;   // For each parameter.
+  double optimizer_bytes = 0;  // For each parameter.
   double overlap = 0;
   int buckets = 1;
   int sync_every = 1;
@@ -90,7 +90,8 @@ struct Borrowing {
   Duration notice{};
 };
 
-inline constexpr int most_jobs = 32;  // With two holders each, they fit a set of 64 bits.
+// A job can have two holders of hardware, and all holders have to fit into a set of 64 bits.
+inline constexpr int most_jobs = 32;
 
 struct Job {
   std::string name;  // Empty under `job`.
@@ -101,7 +102,7 @@ struct Job {
   std::optional<int> gpus;             // Absent: fill, or serving.
   std::optional<Duration> work;
   std::optional<double> tokens;
-  Duration step{};  // Unless there is a model.
+  Duration step{};  // A job with a model does not use this.
   std::optional<NeuralModel> model;
   Balance balance = Balance::even;
   std::optional<std::string> reference_platform;
@@ -111,13 +112,14 @@ struct Job {
   std::optional<Reinforcement> rl;
   std::optional<Serving> serving;
 
-  // Of its training. A given `mfu` holds on each platform, whose speeds are then as their peaks.
+  // The job's relative training speed on a platform. A given `mfu` holds on every platform, so
+  // their speeds are then in proportion to their peaks.
   double speed_on(const Platform& hardware) const {
     const auto peak = model && model->mfu ? hardware.peak_at(model->precision) : std::nullopt;
     return peak ? *peak / peak_at_speed_one(model->precision) : hardware.speed;
   }
 
-  // The dotted key of a part of it.
+  // The dotted key of one of this job's keys, as in `jobs.ranking.gpus`.
   std::string key(const std::string& part) const {
     return (name.empty() ? "job." : "jobs." + name + ".") + part;
   }

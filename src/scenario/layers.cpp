@@ -7,11 +7,13 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "base/text_file.hpp"
+#include "io/text_file.hpp"
+#include "scenario/expand.hpp"
 #include "scenario/keys/keys.hpp"
 #include "scenario/merge.hpp"
+#include "scenario/replaced_classes.hpp"
 #include "scenario/sources.hpp"
-#include "scenario/yaml_reader.hpp"
+#include "scenario/yaml/yaml_reader.hpp"
 
 namespace racksim {
 namespace {
@@ -160,6 +162,14 @@ class LayerReader {
     }
     chain_.pop_back();
     layer.erase("extends");
+    if (Node* const faults = layer.find("faults");
+        faults != nullptr && replaced_components(*faults) != nullptr) {
+      expand_preset(layers_.document, problems_);
+      if (Node* const inherited = layers_.document.find("faults")) {
+        inherited->erase("preset");
+        give_way_to_classes(*inherited, *faults);
+      }
+    }
     change_document(layers_.document, [&] {
       merge(layers_.document, layer, &scenario_shape(), {problems_, ""});
     });

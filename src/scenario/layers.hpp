@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scenario/builtins.hpp"
-#include "scenario/node.hpp"
+#include "scenario/yaml/node.hpp"
 
 namespace racksim {
 
@@ -15,17 +15,17 @@ inline constexpr std::size_t most_scenario_bytes = 64 << 20;
 struct Layers {
   Node document;
   std::string label;                // The top file's own `name`, or else that of the file.
-  std::vector<std::string> files;   // The paths of those on disk.
+  std::vector<std::string> files;   // The paths of the files that were read from disk.
   std::optional<Origin> undecoded;  // The first name or value with a byte that was not decoded.
 };
 
-// These throw InputError for what leaves nothing to check, and add the rest to `problems`.
-// `encoding` is that of each file on disk, but for a saved result.
+// Reading throws InputError for an error that leaves nothing to check, and adds the others to
+// `problems`. Each file on disk is read in `encoding`, except for a saved result.
 Layers read_layers(const std::string& path_or_name, const std::string& encoding,
                    Problems& problems);
 Layers read_layers(const EmbeddedFile& file, Problems& problems);
 
-// `extends` paths start from the current directory.
+// The text has no folder, so its `extends` paths start from the current directory.
 Layers read_layers_from_text(std::string text, const Origin& origin, Problems& problems);
 
 // A built-in file that is no scenario, as it stands.

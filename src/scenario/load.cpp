@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "scenario/checks/checks.hpp"
 #include "scenario/expand.hpp"
 #include "scenario/keys/keys.hpp"
-#include "scenario/meaning.hpp"
-#include "scenario/yaml_reader.hpp"
+#include "scenario/yaml/yaml_reader.hpp"
 
 namespace racksim {
 namespace {
@@ -50,8 +50,9 @@ SharedScenario resolve(Layers layers, const std::vector<Setting>& settings, Prob
   write_out_power_curve(layers.document, problems);
   expand_catalogues(layers.document, problems);
   expand_preset(layers.document, problems);
-  scenario->document = scenario_shape().read(layers.document, scenario.get(), {problems, ""});
-  check_meaning(*scenario, problems);
+  scenario->document =
+      scenario_shape().read(layers.document, scenario.get(), {problems, "", &scenario->involves});
+  check_across_keys(*scenario, problems);
   scenario->undecoded = layers.undecoded;
   if (layers.undecoded && problems.count() > 0) {
     problems.add(*layers.undecoded, "",

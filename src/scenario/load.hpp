@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/text_file.hpp"
+#include "io/text_file.hpp"
 #include "scenario/layers.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/settings.hpp"
@@ -22,10 +22,10 @@ class Draft {
 
   SharedScenario resolve(const std::vector<Setting>& further = {}) const;
 
-  // Its own file and those that it extends.
+  // The scenario's own file and the files that it extends.
   const std::vector<std::string>& files() const { return layers_.files; }
 
-  // These two need only their own key to be valid.
+  // The sweep and the seed can each be read while the rest of the scenario is invalid.
   std::optional<SweepBlock> sweep() const;
   std::int64_t seed() const;
 

@@ -34,7 +34,7 @@ std::string dropped_by(const Node& entry, const Shape& shape) {
 // of keys and of expected figures are not the user's own, and one that is absent does no harm.
 void check_removal(const Node& base, const Node& entry, const Shape& shape,
                    const Reading& reading) {
-  if (shape.kind != Shape::Kind::named || !shape.words.empty()) return;
+  if (shape.kind != Shape::Kind::named || shape.dotted_names) return;
   reading.complain(entry,
                    "no earlier file or setting gives this entry, so null removes nothing; " +
                        (base.children.empty() ? "leave it out" : suggest(entry.name, base.keys())));

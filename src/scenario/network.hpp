@@ -41,7 +41,8 @@ struct HubLink {
 };
 
 struct Bag {
-  double distance = 0;  // These three are for buildings and links that give none.
+  // Buildings and links take this distance, oversubscription and planes unless they give their own.
+  double distance = 0;
   std::optional<double> oversubscription;
   int planes = 0;
   double rerouted = 1;

@@ -8,6 +8,7 @@
 #include "scenario/keys/keys.hpp"
 #include "scenario/layers.hpp"
 #include "scenario/merge.hpp"
+#include "scenario/replaced_classes.hpp"
 
 namespace racksim {
 namespace {
@@ -78,6 +79,7 @@ void expand_preset(Node& document, Problems& problems) {
   Node* const faults = document.find("faults");
   if (faults == nullptr || !faults->is_map()) return;
   Node expanded = preset_faults(*faults, problems);
+  give_way_to_classes(expanded, *faults);
   if (Node* const classes = faults->find("classes"); classes != nullptr && classes->is_map()) {
     const Node* const preset_classes = expanded.find("classes");
     check_class_names(*classes, preset_classes != nullptr ? *preset_classes : Node{}, problems);

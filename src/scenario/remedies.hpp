@@ -58,7 +58,7 @@ struct PlannedStop {
   Duration length{};
 };
 
-struct Rollout {
+struct FirmwareRollout {
   std::string name;
   Moment at;
   Distribution pod_time;
@@ -72,7 +72,7 @@ inline constexpr int most_rollouts = 64;
 
 struct Maintenance {
   std::vector<PlannedStop> stops;
-  std::vector<Rollout> rollouts;
+  std::vector<FirmwareRollout> rollouts;
 };
 
 }  // namespace racksim

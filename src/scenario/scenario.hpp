@@ -9,9 +9,9 @@
 #include "base/time.hpp"
 #include "scenario/cluster.hpp"
 #include "scenario/faults.hpp"
-#include "scenario/figures.hpp"
+#include "scenario/involvement.hpp"
 #include "scenario/job.hpp"
-#include "scenario/node.hpp"
+#include "scenario/yaml/node.hpp"
 
 namespace racksim {
 
@@ -29,8 +29,8 @@ struct Expectation {
 
 struct SweepAxis {
   std::string name;                 // A dotted key.
-  std::vector<std::string> values;  // Or else
-  std::string spelled;              // as for --vary.
+  std::vector<std::string> values;  // The values, if they were given as a list.
+  std::string spelled;              // The values, if they were given as text for --vary.
   Origin origin;
 };
 
@@ -48,7 +48,7 @@ struct Scenario {
   std::optional<Duration> warmup;  // Absent: until the fleet is in its long-run state.
   std::int64_t seed = 0;
   int replications = 0;
-  std::vector<Platform> platforms;  // Those that it defines or uses.
+  std::vector<Platform> platforms;  // The platforms that the scenario defines or uses.
   std::vector<Fabric> fabrics;
   std::vector<Optic> optics;
   Cluster cluster;
@@ -56,27 +56,28 @@ struct Scenario {
   Maintenance maintenance;
   std::optional<Power> power;
   Cooling cooling;
-  std::vector<Job> jobs;  // With `job`, its one.
+  std::vector<Job> jobs;  // A scenario with `job` has one entry.
   std::vector<Expectation> expect;
   std::optional<SweepBlock> sweep;
 
-  std::string label;                // What reports call it: its own name, or else its file's.
-  Node document;                    // The same in its one exact spelling, which reads back to this.
+  Involvement involves;
+  std::string label;  // The name in reports: `name`, or else that of the file.
+  Node document;      // The scenario in its one exact spelling, which reads back to it.
   std::optional<Origin> undecoded;  // The first name or value with a byte that was not decoded.
 
   const Platform& platform(const std::string& platform_name) const;
-  // Without a name, `cluster.platform`.
+  // The platform of that name, or `cluster.platform` if there is no name.
   const Platform& platform_or_default(const std::optional<std::string>& platform_name) const;
-  // Those that hardware is built of, each once.
+  // The platforms that the hardware is built of, each once.
   std::vector<const Platform*> platforms_in_use() const;
   const Fabric& fabric(const std::string& fabric_name) const;
-  // Those under `jobs`, and so none with `job`.
+  // The names under `jobs`. A scenario with `job` has none.
   std::vector<std::string> job_names() const;
   CoolingKind cooling_of(const BuildingGroup& hall) const;
 
-  // From the start, and negative for a date before it.
+  // The time from the run's start to `moment`, which is negative for an earlier date.
   Duration time_until(const Moment& moment) const;
-  // The start, if it is absent or earlier.
+  // When `moment` comes in the run. An absent or earlier moment gives the run's start.
   Instant instant_of(const std::optional<Moment>& moment) const;
 
   // Adds a problem at the place where `key` was written.

@@ -7,9 +7,10 @@
 #include <span>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "scenario/keys/keys.hpp"
 #include "scenario/merge.hpp"
-#include "scenario/yaml_reader.hpp"
+#include "scenario/yaml/yaml_reader.hpp"
 
 namespace racksim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/node.hpp"
+#include "scenario/yaml/node.hpp"
 
 namespace racksim {
 
@@ -13,7 +13,7 @@ struct Setting {
   std::string flag = "--set";  // Where errors say that it came from.
 };
 
-// In order. Each KEY is dotted, and each VALUE plain text or YAML.
+// Applies the settings in order. Each KEY is dotted, and each VALUE is plain text or YAML.
 void apply_settings(Node& document, const std::vector<Setting>& settings, Problems& problems);
 
 }  // namespace racksim

@@ -1,7 +1,7 @@
 // The key `sources`, in which a file says where its values are from.
 #pragma once
 
-#include "scenario/node.hpp"
+#include "scenario/yaml/node.hpp"
 
 namespace racksim {
 

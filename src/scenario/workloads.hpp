@@ -27,7 +27,7 @@ struct Experts {
 
 enum class MatchingPlace { box, remote };
 
-// Index matching and top-K, for each ad.
+// What index matching and top-K take for each ad.
 struct Matching {
   MatchingPlace place = MatchingPlace::box;
   double flops = 0;
@@ -35,7 +35,7 @@ struct Matching {
   double link_bytes = 0;
 };
 
-// Scoring, for each ad.
+// What scoring takes for each ad.
 struct Scoring {
   double flops = 0;
   std::optional<Experts> experts;
@@ -44,7 +44,7 @@ struct Scoring {
   bool fused = false;
 };
 
-// Shares of a box's peaks.
+// The shares of its peaks that a box reaches.
 struct Efficiency {
   double compute = 1;
   double hbm = 1;
@@ -53,13 +53,13 @@ struct Efficiency {
 
 struct AdDemand {
   double peak = 0;            // Ads a second.
-  std::vector<double> daily;  // Shares of it.
+  std::vector<double> daily;  // Shares of the peak, at even intervals of a day.
 };
 
 struct Latency {
   Duration target{};
   Duration fixed{};
-  double request = 0;  // Ads.
+  double request = 0;  // The ads that one request scores.
 };
 
 struct Serving {

@@ -7,10 +7,10 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
-#include "base/text_file.hpp"
 #include "base/version.hpp"
-#include "scenario/json.hpp"
-#include "study/stored_format.hpp"
+#include "io/text_file.hpp"
+#include "scenario/yaml/json.hpp"
+#include "study/sweep/stored_format.hpp"
 
 namespace racksim {
 namespace {
@@ -20,16 +20,11 @@ constexpr int baseline_format = 1;
 // A fifth of what is promised, since figures of rare events are far from normal.
 constexpr double false_alarms = 0.0002;
 
-// Every fault adds to the spread of these, so a baseline's own runs tell how far they can move.
-bool is_goodput(const std::string& name) {
-  const std::string figure = split_figure(name).figure;
-  return figure.ends_with("goodput") || figure == "ledger.productive" || figure == "effective_gpus";
-}
-
 // A change that brings rare and costly faults also widens the new run's spread. That may widen the
 // limit only so far beyond the one that the baseline's spread and its rare events give.
 double widest_limit(const BaselineFigure& old, double runs_before, double runs_now, double tail) {
-  constexpr double most_widening = 3;
+  // A baseline from 0.1.0 does not tell of its rare events.
+  const double most_widening = old.jump > 0 ? 1.3 : 3;
   const double variance = old.deviation * old.deviation * (1 / runs_before + 1 / runs_now);
   return most_widening * margin_of(variance, std::max(1.0, runs_before - 1),
                                    old.jump / std::min(runs_before, runs_now), tail);
@@ -91,7 +86,7 @@ BaselineEntry baseline_entry(const Result& result) {
     BaselineFigure& figure = entry.figures[name] = {sample.mean};
     if (!result.is_random(name)) continue;
     figure.deviation = std::sqrt(sample.variance() * entry.replications);
-    if (const Range jumps = sample.jumps(); is_goodput(name))
+    if (const Range jumps = sample.jumps(); figure_named(name).falls_with_faults)
       figure.jump = std::max(jumps.low, jumps.high) * entry.replications;
   }
   return entry;
@@ -111,9 +106,9 @@ std::vector<Shift> shifts_between(const BaselineEntry& before, const BaselineEnt
   for (const auto& [name, figure] : before.figures) {
     if (const std::string job = split_figure(name).job; !job.empty()) add_new(jobs, {job});
   }
-  const double tests =
-      static_cast<double>((metric_figures().size() + ledger_figures().size()) * (1 + jobs.size())) *
-      scenarios;
+  const double tests = static_cast<double>((figures_under("").size() + ledger_figures().size()) *
+                                           (1 + jobs.size())) *
+                       scenarios;
   const double tail = false_alarms / tests / 2;
   const double critical = student_quantile(1 - tail, freedom);
   std::vector<Shift> shifts;
@@ -122,7 +117,8 @@ std::vector<Shift> shifts_between(const BaselineEntry& before, const BaselineEnt
     const BaselineFigure& old = before.figures.at(name);
     if (!after.figures.contains(name)) {
       // Chance alone can leave a run without a fault.
-      if (!is_time_between_faults(name)) shifts.push_back({name, old.mean, unknown});
+      if (!is_estimated_as(name, Estimation::time_between_faults))
+        shifts.push_back({name, old.mean, unknown});
       continue;
     }
     const BaselineFigure& now = after.figures.at(name);
@@ -133,7 +129,7 @@ std::vector<Shift> shifts_between(const BaselineEntry& before, const BaselineEnt
                           (1 / first + 1 / second);
     const double error = std::sqrt(std::max(pooled, old_variance / first + new_variance / second));
     double allowed = critical * error;
-    if (is_goodput(name) && old.deviation > 0)
+    if (figure_named(name).falls_with_faults && old.deviation > 0)
       allowed = std::min(allowed, widest_limit(old, first, second, tail));
     if (is_whole_number(name) && allowed > 0) allowed = std::ceil(allowed) + 1;
     shifts.push_back({name, old.mean, now.mean, allowed + 1e-9 * std::abs(old.mean)});

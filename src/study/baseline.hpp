@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "study/result.hpp"
+#include "results/result.hpp"
 
 namespace racksim {
 

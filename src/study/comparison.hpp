@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/statistics.hpp"
+#include "run/run.hpp"
 #include "scenario/load.hpp"
-#include "study/run.hpp"
 
 namespace racksim {
 

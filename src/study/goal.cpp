@@ -16,7 +16,7 @@ Statistic read_statistic(const std::string& text, const Origin& origin, const st
   Statistic statistic = split_statistic(text);
   // Whether its job is there shows once the scenario has run.
   const std::string doubt =
-      doubt_about_figure(statistic.figure, {split_figure(statistic.figure).job});
+      figure_name_error(statistic.figure, {split_figure(statistic.figure).job});
   if (!doubt.empty()) refuse(origin, "", fmt::format("{} is an {}{}", quote(text), doubt, hint));
   return statistic;
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "study/grid.hpp"
-#include "study/summary.hpp"
+#include "study/sweep/grid.hpp"
+#include "study/sweep/summary.hpp"
 
 namespace racksim {
 

@@ -43,7 +43,7 @@ class Search {
     const auto is_valid = [](const Point& point) { return point.summary.valid(); };
     if (std::none_of(found_.points.begin(), found_.points.end(), is_valid)) return;
     const auto check = [jobs = job_names(found_.points)](const Statistic& statistic) {
-      const std::string doubt = doubt_about_figure(statistic.figure, jobs);
+      const std::string doubt = figure_name_error(statistic.figure, jobs);
       if (!doubt.empty()) refuse({}, statistic.figure, doubt);
     };
     if (goal_.statistic) check(*goal_.statistic);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "study/goal.hpp"
-#include "study/sweep.hpp"
+#include "study/sweep/sweep.hpp"
 
 namespace racksim {
 

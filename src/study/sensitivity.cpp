@@ -110,7 +110,7 @@ Sensitivity rank_inputs(const Draft& draft, const std::vector<Axis>& axes,
     Result result = run_scenario(draft.resolve(settings), options);
     if (result.has_figure(figure) && !std::isnan(result.lower_bound(figure))) {
       refuse({}, figure,
-             is_total_of_a_run(figure)
+             is_estimated_as(figure, Estimation::total_of_a_run)
                  ? "the run ends with work undone, and so before this is known. Raise `duration`"
                  : "no run has such a fault, which gives it no value. Raise `duration`, or name "
                    "another --figure");

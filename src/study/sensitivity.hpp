@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "study/comparison.hpp"
-#include "study/grid.hpp"
+#include "study/sweep/grid.hpp"
 
 namespace racksim {
 

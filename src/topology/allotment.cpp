@@ -322,6 +322,16 @@ void check_least_replicas(const Scenario& scenario, const Request& request) {
                                   replica->min.count, counted(replicas, "replica"), replicas));
 }
 
+void mark_usable_buildings(Layout& layout) {
+  for (Building& building : layout.buildings) building.is_usable = building.active_gpus > 0;
+  for (const PoolId pool : layout.pools.ids()) {
+    const auto is_there = [&](const Holding& holding) { return !holding.places_in[pool].empty(); };
+    if (std::ranges::none_of(layout.holdings, is_there)) continue;
+    for (const Section& section : layout.pools[pool].sections)
+      layout.buildings[section.building].is_usable = true;
+  }
+}
+
 }  // namespace
 
 std::vector<Request> requests_of(const Scenario& scenario) {
@@ -372,6 +382,7 @@ void add_holdings(const Scenario& scenario, Layout& layout, std::vector<Request>
     if (request.holding.grows) schedule_growth(scenario, layout, request);
     layout.holdings.add(std::move(request.holding));
   }
+  mark_usable_buildings(layout);
 }
 
 }  // namespace racksim

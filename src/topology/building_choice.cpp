@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -147,9 +148,12 @@ Deal deal_all_that_is_left(const Demand& demand, const std::vector<Room>& rooms,
     by_room.push_back({0, room.slice});
     by_pool[number(room.pool)].slice = room.slice;
   }
+  std::map<Instant, PoolLimits> limits;
   for (const Room* room : by_date) {
+    const auto [by_then, is_new] = limits.try_emplace(room->opens);
+    if (is_new) by_then->second = limits_by(room->opens, rooms, spares);
     int& offered = by_pool[number(room->pool)].domains;
-    const int limit = limits_by(room->opens, rooms, spares)[room->pool];
+    const int limit = by_then->second[room->pool];
     offered += by_room[room - rooms.data()].domains =
         std::clamp(limit - offered, 0, free_in(*room));
   }

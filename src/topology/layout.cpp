@@ -141,16 +141,4 @@ Layout lay_out(const Scenario& scenario) {
   return layout;
 }
 
-bool Layout::is_usable(BuildingId id) const {
-  if (buildings[id].active_gpus > 0) return true;
-  const auto is_there = [&](const Section& section) { return section.building == id; };
-  for (const Holding& holding : holdings) {
-    for (const PoolId pool : pools.ids()) {
-      if (!holding.places_in[pool].empty() && std::ranges::any_of(pools[pool].sections, is_there))
-        return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace racksim

@@ -24,6 +24,7 @@ struct Building {
   // The buildings that jobs start in come first, and then the others with open and near ones first.
   // Random draws go by this number, so that an unused building changes no faults in the others.
   int order_of_use = 0;
+  bool is_usable = false;  // Some job starts in it, or can take its spares.
 };
 
 struct Domain {
@@ -87,8 +88,6 @@ struct Layout {
   const Section& section_of(DomainId id) const {
     return pools[domains[id].pool].sections[domains[id].section];
   }
-  // Whether some job starts in it, or can take its spares.
-  bool is_usable(BuildingId id) const;
   // Whether its places can be filled in other buildings than their usual ones.
   bool can_change_buildings(const Holding& holding) const {
     for (const PoolId id : pools.ids()) {

@@ -36,19 +36,21 @@ struct IsUp {
 };
 
 struct RecordArrivals : boost::default_bfs_visitor {
-  Table<NodeId, LinkId>* arrivals;
+  std::vector<LinkId>* arrivals;
 
   template <class Filtered>
   void tree_edge(const EdgeHandle& edge, const Filtered& graph) const {
-    (*arrivals)[static_cast<NodeId>(boost::target(edge, graph))] = LinkId{graph[edge].link};
+    (*arrivals)[boost::target(edge, graph)] = LinkId{graph[edge].link};
   }
 };
 
 }  // namespace
 
-// BAG and storage. A building's one link keeps traffic from passing through it.
 struct Site::Graph {
-  Adjacency adjacency;
+  Adjacency bag;  // With the buildings and storage.
+  // The hubs and storage alone, numbered from 0. A building has one link, so no traffic passes
+  // through it, and the cost of a search need not grow with the buildings.
+  Adjacency core;
 };
 
 Site::Site(const Layout& layout)
@@ -62,10 +64,12 @@ Site::Site(const Layout& layout)
   storage_link_ = LinkId{links_.size()};
   connect(node_of(HubId{0}), storage(), layout.network.storage_bandwidth, 0);
 
-  auto graph = std::make_shared<Graph>(Graph{Adjacency(nodes_)});
+  auto graph = std::make_shared<Graph>(Graph{Adjacency(nodes_), Adjacency(in_core(storage()) + 1)});
   for (const LinkId id : links_.ids()) {
-    boost::add_edge(number(links_[id].from), number(links_[id].to), Edge{number(id)},
-                    graph->adjacency);
+    const Link& link = links_[id];
+    boost::add_edge(number(link.from), number(link.to), Edge{number(id)}, graph->bag);
+    if (in_core(link.from) >= 0 && in_core(link.to) >= 0)
+      boost::add_edge(in_core(link.from), in_core(link.to), Edge{number(id)}, graph->core);
   }
   graph_ = std::move(graph);
 
@@ -96,50 +100,69 @@ BuildingId Site::fabric_between(NodeId from, NodeId to) const {
   return within ? building : no_id<BuildingId>;
 }
 
-Table<NodeId, LinkId> Site::search(NodeId from, const Bandwidths& bandwidths) const {
-  Table<NodeId, LinkId> arrivals(nodes_, no_id<LinkId>);
-  const Adjacency& graph = graph_->adjacency;
-  std::vector<boost::default_color_type> colours(nodes_);
+std::vector<LinkId> Site::search(NodeId from, const Bandwidths& bandwidths) const {
+  const Adjacency& graph = graph_->core;
+  std::vector<LinkId> arrivals(boost::num_vertices(graph), no_id<LinkId>);
+  std::vector<boost::default_color_type> colours(arrivals.size());
   boost::breadth_first_search(
-      boost::make_filtered_graph(graph, IsUp{&graph, &bandwidths}), number(from),
+      boost::make_filtered_graph(graph, IsUp{&graph, &bandwidths}), in_core(from),
       boost::visitor(RecordArrivals{{}, &arrivals}).color_map(colours.data()));
   return arrivals;
 }
 
 std::optional<Route> Site::route(NodeId from, NodeId to, const Bandwidths& bandwidths) const {
   Route route{from, to, {}, 0};
+  route.links.reserve(4);
   const BuildingId building{number(to) / stride_};
   const int receiver = number(to) % stride_ - 1;
-  const bool to_replica = number(building) < buildings_ && receiver > 0;
-  if (to_replica) route.links.push_back(LinkId{number(fabric_link(building)) + receiver});
+  if (number(building) < buildings_ && receiver > 0)
+    route.links.push_back(LinkId{number(fabric_link(building)) + receiver});
+  // BAG is several times narrower than a fabric, so traffic over it is not charged to one.
   if (fabric_between(from, to) != no_id<BuildingId>) {
     route.links.push_back(fabric_link(building));
-  } else {
-    // BAG is several times narrower than a fabric, so traffic over it is not charged to one.
-    const auto arrivals = search(from, bandwidths);
-    for (NodeId node = to_replica ? node_of(building) : to; node != from;) {
-      if (arrivals[node] == no_id<LinkId>) return std::nullopt;
-      route.links.push_back(arrivals[node]);
-      route.delay_seconds += links_[arrivals[node]].metres * seconds_per_metre;
-      node = links_[arrivals[node]].from;
-    }
+  } else if (!trace_back_over_bag(route, bandwidths)) {
+    return std::nullopt;
   }
   std::reverse(route.links.begin(), route.links.end());
   return route;
 }
 
+bool Site::trace_back_over_bag(Route& route, const Bandwidths& bandwidths) const {
+  const bool leaves_building = in_core(route.from) < 0;
+  const LinkId first = leaves_building ? uplink_of(route.from) : no_id<LinkId>;
+  const NodeId entry = leaves_building ? links_[first].to : route.from;
+  NodeId node = route.to;
+  const auto step_back = [&](LinkId link) {
+    if (link == no_id<LinkId> || bandwidths[link] == 0) return false;
+    route.links.push_back(link);
+    route.delay_seconds += links_[link].metres * seconds_per_metre;
+    node = links_[link].from;
+    return true;
+  };
+  if (in_core(node) < 0 && !step_back(LinkId{number(uplink_of(node)) + 1})) return false;
+  const std::vector<LinkId> arrivals =
+      node == entry ? std::vector<LinkId>{} : search(entry, bandwidths);
+  while (node != entry) {
+    if (!step_back(arrivals[in_core(node)])) return false;
+  }
+  return !leaves_building || step_back(first);
+}
+
 std::vector<BuildingId> Site::cut_off(const Bandwidths& bandwidths) const {
-  const auto arrivals = search(node_of(HubId{0}), bandwidths);
+  const std::vector<LinkId> arrivals = search(node_of(HubId{0}), bandwidths);
   std::vector<BuildingId> buildings;
   for (const BuildingId building : IdRange<BuildingId>{0, buildings_}) {
-    if (arrivals[node_of(building)] == no_id<LinkId>) buildings.push_back(building);
+    const LinkId uplink = uplink_of(node_of(building));
+    const int hub = in_core(links_[uplink].to);
+    if (bandwidths[uplink] == 0 || (hub > 0 && arrivals[hub] == no_id<LinkId>))
+      buildings.push_back(building);
   }
   return buildings;
 }
 
 double Site::max_flow(NodeId from, NodeId to) const {
   // Edmonds-Karp lets an edge and its opposite be each other's residual.
-  Adjacency graph = graph_->adjacency;
+  Adjacency graph = graph_->bag;
   std::vector<EdgeHandle> opposites(boost::num_edges(graph));
   for (const EdgeHandle edge : boost::make_iterator_range(boost::edges(graph))) {
     opposites[graph[edge].link ^ 1] = edge;

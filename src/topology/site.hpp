@@ -33,11 +33,11 @@ class Site {
  public:
   explicit Site(const Layout& layout);
 
-  // A building as BAG sees it,
+  // A building as BAG sees it.
   NodeId node_of(BuildingId building) const { return NodeId{stride_ * number(building)}; }
-  // its own GPUs across its fabric,
+  // A building's own GPUs, across its fabric.
   NodeId inside(BuildingId building) const { return NodeId{stride_ * number(building) + 1}; }
-  // and any one of a holder's replicas there, as the receiver of its state.
+  // Any one of a holder's replicas in a building, as the receiver of its state.
   NodeId replica_in(BuildingId building, HolderId holder) const {
     return NodeId{stride_ * number(building) + 2 + number(holder)};
   }
@@ -48,7 +48,7 @@ class Site {
   // The building whose fabric carries all of a route between these, if BAG has no part in it.
   BuildingId fabric_between(NodeId from, NodeId to) const;
 
-  // Each BAG link is this one and the next, and so is the link to storage.
+  // The two directions of a BAG link, or of the link to storage, are this link and the next.
   static LinkId link_of(BagLinkId link) { return LinkId{2 * number(link)}; }
   LinkId storage_link() const { return storage_link_; }
   LinkId fabric_link(BuildingId building) const {
@@ -75,8 +75,14 @@ class Site {
 
   void add_link(const Link& link, double bandwidth);
   void connect(NodeId first, NodeId second, double bandwidth, double metres);
-  // For each node, the link that reaches it from `from`.
-  Table<NodeId, LinkId> search(NodeId from, const Bandwidths& bandwidths) const;
+  // A hub's or storage's number among those. It is negative for a node in a building.
+  int in_core(NodeId node) const { return number(node) - stride_ * buildings_; }
+  // From the building of this node to its hub.
+  LinkId uplink_of(NodeId node) const { return link_of(BagLinkId{number(node) / stride_}); }
+  // For each hub and storage, the link that reaches it from `from`, which is one of them.
+  std::vector<LinkId> search(NodeId from, const Bandwidths& bandwidths) const;
+  // Adds the route's links in BAG from the last to the first. Returns whether there is a path.
+  bool trace_back_over_bag(Route& route, const Bandwidths& bandwidths) const;
 
   int buildings_;
   int stride_;  // Nodes of a building.

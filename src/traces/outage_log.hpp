@@ -1,12 +1,13 @@
 // A site's outages as read from its log, whatever form that had.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/text_file.hpp"
 #include "base/time.hpp"
+#include "io/text_file.hpp"
 
 namespace racksim {
 
@@ -15,32 +16,68 @@ struct LoggedOutage {
   int cause = 0;
   Duration start{};  // From the beginning of the log.
   Duration length{};
-  bool open = false;  // It outlasts the log, so `length` is only a lower bound.
+  bool open = false;           // It outlasts the log, so `length` is only a lower bound.
+  bool began_earlier = false;  // Its host is down as the log begins, so its fault is not the log's.
+};
+
+// A stretch in which some hosts were down by plan.
+struct LoggedStop {
+  Duration start{};
+  Duration length{};
+  int hosts = 0;
+  double host_hours = 0;
+  std::string cause;  // The cause of the stop's first row.
+};
+
+// Rows that were left out, or kept in a way that a reader should know of.
+struct RowNote {
+  std::string reason;  // One word for programs, such as `power_saving`.
+  bool left_out = false;
+  std::int64_t rows = 0;
+  std::string text;
+};
+
+// How the files became outages.
+struct LogReading {
+  std::string form;  // "CSV", "sacctmgr" or "InfiniteHBD JSON", or several of them.
+  std::string columns;
+  std::int64_t rows = 0;
+  std::vector<RowNote> notes;
+  std::string from;  // `from` and `to` are dates with their zone, or empty if times are numbers.
+  std::string to;
+
+  std::int64_t rows_kept() const;
 };
 
 // The same rows in any order and spelling give the same log.
 struct OutageLog {
-  std::vector<std::string> hosts;     // Those that have an outage, in natural order of their names.
+  std::vector<std::string> hosts;     // The hosts with an outage, in natural order of their names.
   std::vector<std::string> causes;    // At least one, sorted.
-  std::vector<LoggedOutage> outages;  // At least one, by start and then by host.
+  std::vector<LoggedOutage> outages;  // At least one begins in the log. By start and then by host.
   Duration span{};
 
-  std::string form;                // "CSV", "sacctmgr" or "InfiniteHBD JSON".
-  std::vector<std::string> notes;  // A sentence for each kind of row that was merged or left out.
+  std::optional<Duration> given_repair;  // Where the log has only the times of its faults.
+  std::vector<LoggedStop> planned_stops;
+  LogReading reading;
 };
 
 struct LogOptions {
   enum class DateOrder { day_first, month_first };
 
   std::string columns;                   // --columns host=A,start=B,end=C,cause=D
+  std::vector<std::string> where;        // --where COLUMN=VALUE
+  std::vector<std::string> treat;        // --treat VALUE=fault
   std::optional<DateOrder> date_order;   // --date-order day-first|month-first
+  std::optional<std::string> timezone;   // --timezone Europe/Berlin
   std::optional<std::string> time_unit;  // --time-unit, of times that are plain numbers
-  std::optional<std::string> from;       // --from and --to: the time that the log covers,
-  std::optional<std::string> to;         // spelled as its own times are
+  std::optional<std::string> from;       // --from, spelled as the log's own times are
+  std::optional<std::string> to;         // --to, spelled as the log's own times are
+  std::optional<Duration> repair;        // --repair, for a log without ends
+  bool skip_bad_rows = false;
   std::string encoding = default_encoding;
 };
 
-// Throws InputError, which names each bad row by its line.
-OutageLog read_outage_log(const std::string& path, const LogOptions& options);
+// Reads the files as one log. Throws InputError, which names each bad row by its line.
+OutageLog read_outage_log(const std::vector<std::string>& paths, const LogOptions& options);
 
 }  // namespace racksim

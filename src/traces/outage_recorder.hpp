@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "model/observation.hpp"
-#include "model/plan.hpp"
+#include "model/books/observation.hpp"
+#include "plan/plan.hpp"
 #include "traces/outage_log.hpp"
 
 namespace racksim {
@@ -23,7 +23,7 @@ class OutageRecorder {
  private:
   using PartAndCause = std::tuple<Component, int, CauseId>;
 
-  void begin_outage(const Observation& seen);
+  void begin_outage(const observed::PartEvent& seen, Duration now);
 
   const Layout& layout_;
   OutageLog log_;

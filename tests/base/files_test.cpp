@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
-#include "base/output_file.hpp"
 #include "base/text.hpp"
-#include "base/text_file.hpp"
+#include "io/output_file.hpp"
+#include "io/text_file.hpp"
 #include "racksim/input_error.hpp"
 #include "support/program.hpp"
 
@@ -88,6 +88,9 @@ TEST(TextFile, RefusesOversizedFiles) {
 
 TEST(Text, IsPrintableWithoutLosingLetters) {
   EXPECT_EQ(printable("né 机\n\x1b[2J\xff\u009b"), "né 机\\n\\x1b[2J\\xff\\xc2\\x9b");
+  // An overlong form, a surrogate, a code past U+10FFFF and a cut character are not UTF-8.
+  EXPECT_EQ(printable("\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x82"),
+            R"(\xc0\xaf \xed\xa0\x80 \xf4\x90\x80\x80 \xe2\x82)");
   EXPECT_EQ(quote(std::string(59, 'a') + "ééé"), "'" + std::string(59, 'a') + "é...'");
 }
 

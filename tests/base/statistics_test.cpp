@@ -136,6 +136,13 @@ TEST(Estimate, OfAMeanHasStudentsInterval) {
 }
 
 // The values of R's quantile(1:5, c(0.05, 0.25, 0.5, 0.95), type = 8), by its formula.
+// The squares about the mean of 5 add up to 32, and 32 / 7 / 8 is 4 / 7.
+TEST(Estimate, OfAMeanHasAStandardError) {
+  const Sample sample = sample_of(std::vector<double>{2, 4, 4, 4, 5, 5, 7, 9});
+  EXPECT_EQ(sample.mean, 5);
+  EXPECT_DOUBLE_EQ(sample.standard_error(), std::sqrt(4.0 / 7));
+}
+
 TEST(Estimate, PercentilesOfFewValuesReachTheirEnds) {
   const std::vector<double> values{1, 2, 3, 4, 5};
   EXPECT_DOUBLE_EQ(percentile(values, 0.05), 1);

@@ -155,7 +155,8 @@ TEST_F(Encoding, ALogIsReadInTheOneThatIsNamed) {
 TEST_F(Encoding, HostsThatCannotBeDecodedStayApartAndAreToldOf) {
   recode("log.csv", "windows-1252", "latin.csv");
   const auto found = nlohmann::json::parse(json_of(fit + "latin.csv"));
-  EXPECT_EQ(found.at("log"), nlohmann::json::parse(json_of(fit + "log.csv")).at("log"));
+  EXPECT_EQ(found.at("halves"), nlohmann::json::parse(json_of(fit + "log.csv")).at("halves"));
+  EXPECT_EQ(found.at("log").at("hosts_with_outages"), 3);
   EXPECT_THAT(found.at("notes").dump(), HasSubstr("--encoding: 2 rows (lines 2, 3)"));
 
   scratch.write("events.json",

@@ -82,6 +82,7 @@ TEST_F(FileEndings, TheEndingChoosesAmongTheCommandsFormats) {
             scratch.succeed("racksim schema --format markdown"));
   EXPECT_EQ(scratch.succeed("racksim topology a.yaml -o r.gv; cat r.gv"),
             scratch.succeed("racksim topology a.yaml --format dot"));
+  EXPECT_THAT(scratch.succeed("racksim run a.yaml -o r.yml; cat r.yml"), StartsWith("{"));
   EXPECT_THAT(scratch.succeed("racksim size a.yaml -o r.JSON; cat r.JSON"), StartsWith("{"));
 }
 

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "results/warnings.hpp"
 #include "scenario/builtins.hpp"
-#include "study/warnings.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 
@@ -41,6 +41,8 @@ TEST(IneffectiveKeys, AreNamedWithTheReasonAndTheRemedy) {
             "`platforms.h100.price` has no effect, as no building"},
            {"power: {dimmer: {}}",
             "`power.dimmer` has no effect, as no building or site has a limit"},
+           {"cluster: {buildings: [{count: 2, domains: 9, distance: 9km}]}",
+            "`cluster.buildings.0.distance` has no effect, as nothing crosses the network"},
            {"cluster: {spares: {domains: 0, cold: {bring_in: 1h}}}",
             "`cluster.spares.cold` has no effect, as there are no spare domains"}}) {
     EXPECT_THAT(told_of(unsized + yaml), ElementsAre(StartsWith(opening)));
@@ -52,6 +54,15 @@ TEST(IneffectiveKeys, AreNamedWithTheReasonAndTheRemedy) {
               ElementsAre(StartsWith("`optics.zr.mtbf` has no effect, as no link has that optic")));
   EXPECT_THAT(told_of("jobs: {a: {gpus: 64}, b: {gpus: 64, recovery: {restart: 1h}}}"),
               ElementsAre(StartsWith("`jobs.b.recovery.restart` has no effect")));
+}
+
+TEST(IneffectiveKeys, IncludeThoseOfAMechanismAtZeroStrength) {
+  EXPECT_THAT(told_of(unsized, {"job.recovery.replica={gpus: 512}"}),
+              ElementsAre(StartsWith("`job.recovery.replica` has no effect, as one replica")));
+  EXPECT_THAT(told_of(unsized, {"job.recovery.replica={gpus: 128, min: 100%, stall: 9min}"}),
+              ElementsAre(StartsWith("`job.recovery.replica.stall` has no effect, as the job")));
+  EXPECT_THAT(told_of(unsized, {"faults.lemons={share: 5%, factor: 1}"}),
+              ElementsAre(StartsWith("`faults.lemons` has no effect, as a lemon fails no more")));
 }
 
 TEST(IneffectiveKeys, AreOnlyThoseThatTheUserWrote) {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {

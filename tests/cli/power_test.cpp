@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "scenario/json.hpp"
+#include "scenario/yaml/json.hpp"
 #include "support/program.hpp"
 #include "support/timeline.hpp"
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "racksim/racksim.hpp"
 #include "scenario/builtins.hpp"
 #include "support/program.hpp"
@@ -27,8 +28,7 @@ std::vector<std::string> lines_of(const std::string& text) {
 void expect_fits_a_screen(const std::string& text) {
   EXPECT_LE(lines_of(text).size(), 36U) << text;
   for (const std::string& line : lines_of(text)) {
-    const auto opens_a_character = [](char byte) { return (byte & 0xc0) != 0x80; };
-    EXPECT_LE(std::count_if(line.begin(), line.end(), opens_a_character), 80) << line;
+    EXPECT_LE(display_width(line), 80U) << line;
   }
 }
 

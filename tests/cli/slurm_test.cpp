@@ -3,7 +3,7 @@
 
 #include "cli/studies.hpp"
 #include "racksim/input_error.hpp"
-#include "study/sbatch_options.hpp"
+#include "study/sweep/sbatch_options.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -36,10 +36,7 @@ const std::string sweep_in_background = R"sh(
 class OnSlurm : public Studies {
  protected:
   bool lacks(const std::string& programs) const {
-    return scratch
-               .shell("PATH=$PATH:/usr/sbin; for p in munged slurmctld slurmd sbatch " + programs +
-                      "; do command -v $p || exit; done")
-               .status != 0;
+    return !scratch.has_programs("munged slurmctld slurmd sbatch " + programs);
   }
 
   // `states` prints a line for the tasks of each job, partition and state.

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "racksim/racksim.hpp"
-#include "study/grid.hpp"
+#include "study/sweep/grid.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {

@@ -7,7 +7,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
 using ::testing::ElementsAre;
 
 // Eight domains in two pods. Copies follow the checkpoint of minute 30 at 34 and 38.
@@ -27,7 +26,7 @@ constexpr const char* from_storage = "productive 77, lost_work 11, detect 2, res
 // A checkpoint is a copy as well, and the next copy counts from it.
 TEST(MemoryCopies, StallBetweenCheckpoints) {
   const Timeline run({}, {"job.checkpoint.memory={interval: 10min, stall: 1min}"});
-  EXPECT_THAT(run.times_of(Kind::memory_copy), ElementsAre(11, 22, 43, 54, 75, 86));
+  EXPECT_THAT(run.times_of<observed::MemoryCopy>(), ElementsAre(11, 22, 43, 54, 75, 86));
   EXPECT_EQ(run.ledger(), "productive 94, checkpoint 6");
 }
 
@@ -86,7 +85,7 @@ TEST(MemoryCopies, AreWholeAgainOnlyAfterTheRestore) {
 // overdue.
 TEST(MemoryCopies, ADroppedUploadIsMadeUpForAfterTheRestore) {
   const Timeline run = with_copies({{35, "host", 0}}, "host", {"job.checkpoint.persist=8min"});
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(30, 48, 78));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(30, 48, 78));
 }
 
 TEST(MemoryCopies, AnotherReplicaHoldsThemToo) {
@@ -112,13 +111,13 @@ const Settings deltas =
 
 TEST(Deltas, AreQuickerToWrite) {
   const Settings brief{"duration=50min"};
-  EXPECT_THAT(Timeline({}, sized_checkpoints + brief).times_of(Kind::checkpoint_durable),
+  EXPECT_THAT(Timeline({}, sized_checkpoints + brief).times_of<observed::CheckpointDurable>(),
               ElementsAre(14, 24, 34, 44));
-  EXPECT_THAT(Timeline({}, deltas + brief).times_of(Kind::checkpoint_durable),
+  EXPECT_THAT(Timeline({}, deltas + brief).times_of<observed::CheckpointDurable>(),
               ElementsAre(11, 21, 34, 41));
   EXPECT_THAT(
       Timeline({}, deltas + brief + Settings{"job.checkpoint.delta={share: 50%, full_every: 2}"})
-          .times_of(Kind::checkpoint_durable),
+          .times_of<observed::CheckpointDurable>(),
       ElementsAre(12, 24, 32, 44));
 }
 

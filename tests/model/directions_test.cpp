@@ -6,9 +6,10 @@
 #include <ostream>
 #include <utility>
 
+#include "base/sample.hpp"
 #include "base/statistics.hpp"
 #include "racksim/input_error.hpp"
-#include "study/replications.hpp"
+#include "run/replications.hpp"
 #include "support/ledger_audit.hpp"
 #include "support/random_scenario.hpp"
 #include "support/timeline.hpp"
@@ -20,7 +21,7 @@ namespace {
 std::vector<Tally> tallies_of(const std::string& text, const Settings& settings, int count) {
   const Plan plan(scenario_from(text, settings));
   return run_replications(plan, {static_cast<std::uint64_t>(plan.scenario->seed), 0, count},
-                          {.jobs = 1});
+                          {.processes = 1});
 }
 
 // In its keys, JOB stands for the scenario's last job.
@@ -134,10 +135,7 @@ TEST(LaterFoundCorruption, NeverRaisesGoodput) {
       std::vector<double> gains = goodputs(found);
       for (int run = 0; run < runs; ++run) gains[run] -= std::exchange(earlier[run], gains[run]);
       const double gain = mean_of(gains);
-      double squares = 0;
-      for (const double one : gains) squares += (one - gain) * (one - gain);
-      const double margin =
-          student_quantile(0.9995, runs - 1) * std::sqrt(squares / (runs - 1) / runs);
+      const double margin = student_quantile(0.9995, runs - 1) * sample_of(gains).standard_error();
       EXPECT_LE(gain, margin) << found << " in\n" << text;
       if (gain < -margin) ++clear_losses;
     }

@@ -10,6 +10,7 @@
 #include <numeric>
 #include <set>
 
+#include "base/sample.hpp"
 #include "racksim/input_error.hpp"
 #include "support/long_run.hpp"
 
@@ -17,7 +18,6 @@ namespace racksim::testing {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = Observation::Kind;
 using Sample = std::vector<double>;
 using Curve = std::function<double(double)>;
 
@@ -26,10 +26,7 @@ double mean_of(const Sample& sample) {
 }
 
 double standard_error(const Sample& sample) {
-  const double mean = mean_of(sample);
-  double squares = 0;
-  for (const double value : sample) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / (size_of(sample) - 1) / size_of(sample));
+  return sample_of(sample).standard_error();
 }
 
 // Kolmogorov and Smirnov: the chance of a distance over x / sqrt(n) is 2 exp(-2 x^2).
@@ -58,7 +55,7 @@ Curve lognormal(double mean, double sigma) {
 // The first 150 of each of the 36 hosts, so that the end of the run cuts off no long ones.
 Sample lives_in(const LongRun& run) {
   std::map<int, Sample> faults;
-  for (const Observation& fault : run.faults()) faults[fault.index].push_back(hour_of(fault));
+  for (const Observation& fault : run.faults()) faults[index_of(fault)].push_back(hour_of(fault));
   Sample lives;
   for (const auto& [host, hours] : faults) {
     for (std::size_t life = 0; life < 150; ++life)
@@ -80,7 +77,7 @@ TEST(Lifetimes, HaveTheirDistributionAndTheMtbfAcrossJobRestarts) {
     const LongRun run(
         hosts_fail("100h") +
         Settings{"duration=30000h", "faults.classes.a.lifetime={distribution: " + lifetime + "}"});
-    EXPECT_GT(run.count(Kind::job_restart), 9000);
+    EXPECT_GT(run.count<observed::JobRestart>(), 9000);
     const Sample lives = lives_in(run);
     expect_surviving(lives, surviving);
     EXPECT_NEAR(mean_of(lives), 100, 4 * standard_error(lives));
@@ -97,7 +94,7 @@ TEST(Lifetimes, BeginAtTheirAgeWhenTheWarmUpDoes) {
     const LongRun run(fleet + Settings{"faults.classes.a.lifetime.age=" + std::to_string(age) + "h",
                                        "warmup=" + std::to_string(warmup) + "h"});
     expect_binomial_count(
-        run.count(Kind::fault), 9000,
+        run.count<observed::Fault>(), 9000,
         (surviving(age + warmup) - surviving(age + warmup + 20)) / surviving(age));
   }
 }
@@ -107,7 +104,7 @@ TEST(Lifetimes, APartFarPastItsLifeFailsAtOnce) {
       hosts_fail("1min", "1y") +
       Settings{"warmup=0s",
                "faults.classes.a.lifetime={distribution: weibull, shape: 50, age: 100y}"});
-  ASSERT_EQ(run.count(Kind::fault), 36);
+  ASSERT_EQ(run.count<observed::Fault>(), 36);
   EXPECT_LT(run.faults().back().at - time_zero, 1s);
 }
 
@@ -136,7 +133,7 @@ TEST(Bursts, HaveGeometricSizesAndKeepTheMtbf) {
   const LongRun run(hosts_fail("36h") +
                     Settings{"duration=12000h", "faults.classes.a.burst.size=4"});
   const std::vector<Events> bursts = bursts_in(run, no_time);
-  EXPECT_NEAR(run.count(Kind::fault), 12'000, 4 * std::sqrt(3000 * 28));
+  EXPECT_NEAR(run.count<observed::Fault>(), 12'000, 4 * std::sqrt(3000 * 28));
   expect_poisson_count(size_of(bursts), 3000);
   std::map<std::size_t, double> sizes;
   for (const Events& burst : bursts) ++sizes[burst.size()];
@@ -171,9 +168,9 @@ TEST(Bursts, FallOnAnyOtherPartOfTheirScope) {
     const int half = hosts / 2;
     for (const Events& burst : bursts_in(run, no_time)) {
       for (std::size_t index = 1; index < burst.size(); ++index, ++others) {
-        ASSERT_NE(burst[index].index, burst[0].index);
-        ASSERT_EQ(burst[index].index / hosts, burst[0].index / hosts);
-        if (burst[index].index / half == burst[0].index / half) ++in_same_half;
+        ASSERT_NE(index_of(burst[index]), index_of(burst[0]));
+        ASSERT_EQ(index_of(burst[index]) / hosts, index_of(burst[0]) / hosts);
+        if (index_of(burst[index]) / half == index_of(burst[0]) / half) ++in_same_half;
       }
     }
     expect_binomial_count(in_same_half, others, (half - 1.0) / (hosts - 1));
@@ -232,8 +229,8 @@ TEST(RateTimelines, OfAClassAndOfAllMultiply) {
                     Settings{"duration=1000h", "faults.timeline=[{at: 0s, scale: 2}]",
                              "faults.classes.a.timeline=[{at: 0s, scale: 3}]",
                              "faults.classes.b={component: host, mtbf: 36h, repair: 0s}"});
-  expect_poisson_count(size_of(run.all(Kind::fault, "a")), 6000);
-  expect_poisson_count(size_of(run.all(Kind::fault, "b")), 2000);
+  expect_poisson_count(size_of(run.all<observed::Fault>("a")), 6000);
+  expect_poisson_count(size_of(run.all<observed::Fault>("b")), 2000);
 }
 
 // Of 1,800 hosts, those that the warm-up took out come back during the run.
@@ -241,12 +238,12 @@ TEST(RateTimelines, APointAtTheStartHoldsForTheWarmUp) {
   const LongRun run(hosts_fail("100h", "10h") + Settings{"job.gpus=6400", "warmup=10h",
                                                          "duration=10h",
                                                          "faults.timeline=[{at: 0s, scale: 5}]"});
-  expect_binomial_count(run.count(Kind::repair), 1800, 1 - std::exp(-0.5));
+  expect_binomial_count(run.count<observed::Repair>(), 1800, 1 - std::exp(-0.5));
 }
 
 std::map<int, double> faults_by(const LongRun& run, int parts_in_host = 1) {
   std::map<int, double> faults;
-  for (const Observation& fault : run.faults()) ++faults[fault.index / parts_in_host];
+  for (const Observation& fault : run.faults()) ++faults[index_of(fault) / parts_in_host];
   return faults;
 }
 
@@ -263,7 +260,7 @@ TEST(Lemons, AreAShareOfHostsThatFailMoreOftenUnlessScreeningCatchesThem) {
     const double of_lemons = mean_of(lemons) * size_of(lemons);
     expect_binomial_count(size_of(lemons), 1800, share);
     expect_poisson_count(of_lemons, 60 * size_of(lemons));
-    expect_poisson_count(run.count(Kind::fault) - of_lemons, 1800 - size_of(lemons));
+    expect_poisson_count(run.count<observed::Fault>() - of_lemons, 1800 - size_of(lemons));
   };
   expect_lemons({}, 1, 0.2);
   expect_lemons({"faults.classes.a={component: gpu, mtbf: 4000h}"}, 4, 0.2);
@@ -278,7 +275,7 @@ const Settings only_lemons_fail =
 TEST(Lemons, AreCuredByAShareOfRepairs) {
   const LongRun run(only_lemons_fail + Settings{"faults.lemons.cured=25%"});
   const double lemons = size_of(faults_by(run));
-  expect_geometric_count(run.count(Kind::fault) - lemons, lemons, 3);
+  expect_geometric_count(run.count<observed::Fault>() - lemons, lemons, 3);
 }
 
 TEST(Lemons, AreReplacedBySoundHostsWhenRetired) {
@@ -287,7 +284,7 @@ TEST(Lemons, AreReplacedBySoundHostsWhenRetired) {
   std::map<double, double> hosts;
   for (const auto& [host, faults] : faults_by(run)) ++hosts[faults];
   expect_binomial_count(hosts[3], 1800, 0.5);
-  EXPECT_NEAR(run.count(Kind::fault), 3 * hosts[3], 5);
+  EXPECT_NEAR(run.count<observed::Fault>(), 3 * hosts[3], 5);
 }
 
 // A domain has 18 hosts. Unbounded sizes with a mean of 12 would pass that in a fifth of all
@@ -302,10 +299,10 @@ TEST(Bursts, KeepTheirMeanSizeInASmallScopeAndTakeNoPartTwice) {
   const std::vector<Events> bursts = bursts_in(run, no_time);
   expect_poisson_count(size_of(bursts), 1000);
   // Sizes from 1 to 18 have a standard deviation of 8.5 at most.
-  EXPECT_NEAR(run.count(Kind::fault) / size_of(bursts), 12, 4 * 8.5 / std::sqrt(1000));
+  EXPECT_NEAR(run.count<observed::Fault>() / size_of(bursts), 12, 4 * 8.5 / std::sqrt(1000));
   for (const Events& burst : bursts) {
     std::set<int> hosts;
-    for (const Observation& fault : burst) ASSERT_TRUE(hosts.insert(fault.index).second);
+    for (const Observation& fault : burst) ASSERT_TRUE(hosts.insert(index_of(fault)).second);
   }
   EXPECT_THAT([&] { const Plan plan(small_scenario(with_size("19"))); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("holds only 18")));

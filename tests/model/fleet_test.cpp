@@ -8,7 +8,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
@@ -194,7 +193,7 @@ TEST(Regrouping, AnEmptyPlaceWaitsUntilAHigherReplicaBreaks) {
   EXPECT_THAT(run.moves(),
               ElementsAre("at 10 domain 1 leaves place 1", "at 30 domain 8 leaves place 8",
                           "at 30 domain 7 leaves place 7", "at 30 domain 7 joins place 1"));
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(42));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(42));
 }
 
 TEST(Regrouping, StaysWithinThePool) {
@@ -237,11 +236,11 @@ TEST(Repair, ARepairedDomainStillLacksItsBrokenHosts) {
 TEST(Repair, WaitsForACrew) {
   const std::vector<Hit> script{
       {10, "host", 17, 20}, {11, "domain", 0, 5}, {12, "domain", 1, 1}, {12, "host", 16, 0}};
-  EXPECT_THAT(Timeline(script).times_of(Kind::repair), ElementsAre(13, 16, 30));
-  EXPECT_THAT(Timeline(script, {"faults.shop.crews=2"}).times_of(Kind::repair),
+  EXPECT_THAT(Timeline(script).times_of<observed::Repair>(), ElementsAre(13, 16, 30));
+  EXPECT_THAT(Timeline(script, {"faults.shop.crews=2"}).times_of<observed::Repair>(),
               ElementsAre(16, 17, 30));
   const Timeline alone(script, {"faults.shop.crews=1"});
-  EXPECT_THAT(alone.times_of(Kind::repair), ElementsAre(30, 35, 36));
+  EXPECT_THAT(alone.times_of<observed::Repair>(), ElementsAre(30, 35, 36));
   EXPECT_EQ(alone.ledger(), "productive 54, lost_work 11, detect 2, waiting 23, restart 10");
 }
 
@@ -280,7 +279,7 @@ TEST(Ties, FaultsComeInScriptOrder) {
   const Timeline run(
       {{10, "domain", 1, for_good}, {10, "domain", 0, for_good}, {5, "host", 17, for_good}},
       {"cluster.spares.domains=1"});
-  EXPECT_THAT(run.times_of(Kind::fault), ElementsAre(5, 10, 10));
+  EXPECT_THAT(run.times_of<observed::Fault>(), ElementsAre(5, 10, 10));
   EXPECT_THAT(run.moves(),
               ElementsAre("at 10 domain 1 leaves place 1", "at 10 domain 2 joins place 1",
                           "at 10 domain 0 leaves place 0"));
@@ -290,12 +289,12 @@ TEST(Ties, FaultsComeInScriptOrder) {
 TEST(Ties, WhatIsDueHappensBetweenTwoRepairs) {
   const Timeline run({{10, "domain", 0, 30}, {10, "domain", 1, 30}},
                      {"job.recovery.replica={gpus: 64, rejoin: 12min, min: 1}"});
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(40, 52));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(40, 52));
 }
 
 TEST(Ties, TheRunHasItsFirstInstantAndNotItsLast) {
   const Timeline run({{0, "host", 0}, {100, "host", 0}});
-  EXPECT_THAT(run.times_of(Kind::fault), ElementsAre(0));
+  EXPECT_THAT(run.times_of<observed::Fault>(), ElementsAre(0));
   EXPECT_EQ(run.ledger(), "productive 88, detect 2, restart 10");
 }
 

@@ -10,12 +10,10 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
-
 // Set RACKSIM_RANDOM_SCENARIOS to some thousands after a change to the model, and
 // RACKSIM_FIRST_SCENARIO to go on from a seed.
 TEST(Invariants, HoldInRandomScenarios) {
-  std::set<Kind> kinds;
+  std::set<std::string_view> kinds;
   std::set<Activity> activities;
   for (const int seed : random_seeds(400)) {
     if (HasFailure()) return;
@@ -25,16 +23,17 @@ TEST(Invariants, HoldInRandomScenarios) {
       const Plan plan(scenario_from(text));
       audit_hardware(plan);
       for (const Observation& seen : audit_run(plan).observations) {
-        kinds.insert(seen.kind);
-        activities.insert(seen.activity);
+        kinds.insert(seen.name());
+        if (const auto* const next = seen.as<observed::NewActivity>())
+          activities.insert(next->activity);
       }
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what();
     }
   }
-  kinds.insert(Kind::repeat);  // Takes more cycles than these runs have.
-  kinds.insert(Kind::sample);  // Only a History asks for it.
-  EXPECT_EQ(kinds.size(), static_cast<std::size_t>(Kind::end) + 1);
+  kinds.insert(observed::Repeat::name);  // Takes more cycles than these runs have.
+  kinds.insert(observed::Sample::name);  // Only a History asks for it.
+  EXPECT_EQ(kinds.size(), std::variant_size_v<observed::Event>);
   EXPECT_EQ(activities.size(), static_cast<std::size_t>(Activity::ramp) + 1);
 }
 
@@ -43,7 +42,7 @@ TEST(Invariants, HoldWhereCyclesAreToldAsRepeats) {
                      {"job.step=100ms", "job.checkpoint={interval: 1s, stall: 7ms, persist: 1.2s}",
                       "job.checkpoint.memory={interval: 300ms, stall: 3ms}",
                       "job.recovery.replica={gpus: 64, rejoin: 25min, min: 1}"});
-  EXPECT_FALSE(run.times_of(Kind::repeat).empty());
+  EXPECT_FALSE(run.times_of<observed::Repeat>().empty());
   EXPECT_EQ(run["interruptions"], 2);
 }
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 #include "support/long_run.hpp"
 
 namespace racksim::testing {
@@ -64,6 +64,68 @@ TEST(LongRunStart, HasTheOutagesOfTheGrid) {
   expect_long_run_mean(
       first_hour({"replications=2500", "power.grid.a={mtbf: 20d, length: 10d, supply: 0%}"}),
       "hardware_short_share", 1 / 3.0);
+}
+
+// The grid is up for 2/3 of the time, and fails once in 20 d of that: 1 outage begins in 30 d.
+TEST(LongRunStart, CountsNoOutageOfTheGridThatBeganEarlier) {
+  const Result result = first_hour({"replications=800", "duration=30d", "power.trip.reset=1s",
+                                    "power.grid.a={mtbf: 20d, length: 10d, supply: 0%}"});
+  expect_long_run_mean(result, "interruptions", 1);
+  expect_long_run_mean(result, "power.drops", 1);
+  EXPECT_EQ(result.causes().at(0).faults, mean(result, "power.drops"));
+}
+
+// With stores for half of each outage, the site is dark for 5 d of every 30.
+TEST(LongRunStart, HasTheStoresThatAnOutageHasDrained) {
+  const Settings outages{"replications=5000",
+                         "cluster.spares.domains=0",
+                         "platforms.clemente.power=72kW",
+                         "power={idle: 0%, swing: 0%, trip: {reset: 1s}}",
+                         "power.backup.site_storage={energy: 7680kWh, recharge: 1s}",
+                         "power.grid.a={mtbf: 20d, length: 10d, supply: 0%}"};
+  const Result result = first_hour(outages);
+  expect_long_run_mean(result, "hardware_short_share", 1 / 6.0);
+  EXPECT_LT(mean(result, "power.drops"), 0.01);
+}
+
+TEST(LongRunStart, LeavesTheSiteUpWhereDimmerFitsTheSupply) {
+  const Settings curtailed{"cluster.spares.domains=0",
+                           "power.grid.a={mtbf: 1d, length: 10d, supply: 70%}"};
+  EXPECT_LT(mean(first_hour(curtailed), "goodput"), 0.5);
+  EXPECT_EQ(mean(first_hour(curtailed + Settings{"power.dimmer={}", "power.grid.a.notice=1h"}),
+                 "hardware_short_share"),
+            0);
+}
+
+// Without notice the caps come too late, so the site is dark through each event as without Dimmer.
+TEST(LongRunStart, HasTheDropsThatDimmerComesTooLateFor) {
+  expect_long_run_mean(first_hour({"replications=2500", "cluster.spares.domains=0",
+                                   "power={dimmer: {}, trip: {reset: 1s}}",
+                                   "power.grid.a={mtbf: 20d, length: 10d, supply: 70%}"}),
+                       "hardware_short_share", 1 / 3.0);
+}
+
+// Of each 14 h, the site is dark for 4 and for the first 2 of the rest, unless the grid fails
+// again.
+TEST(LongRunStart, HasTheResetAfterAnOutage) {
+  expect_long_run_mean(first_hour({"replications=2500", "power.trip.reset=2h",
+                                   "power.grid.a={mtbf: 10h, length: 4h, supply: 0%}"}),
+                       "hardware_short_share", (4 - 10 * std::expm1(-0.2)) / 14);
+}
+
+TEST(LongRunStart, GoesByTheDemandOfAServingJob) {
+  const auto dark_share = [](const std::string& supply) {
+    return mean(run_yaml(R"(
+duration: 1h
+cluster: {platform: gh200, spares: {domains: 0}}
+job: {serving: {boxes: 20, scoring: {flops: 14M}, demand: {peak: 300M}}}
+)",
+                         {"power.grid.a={mtbf: 1d, length: 9d, supply: " + supply + "}"}),
+                "hardware_short_share");
+  };
+  // The boxes draw 57% of their full power at this demand.
+  EXPECT_EQ(dark_share("60%"), 0);
+  EXPECT_GT(dark_share("55%"), 0.75);
 }
 
 // Parts of mixed ages fail at their class's rate from the first day: 1,800 hosts x 20 d / 1,000 d.

@@ -1,5 +1,5 @@
 // Progress on its own: ten GPUs, a step of 2 s, and a stall of 1 s after every 10 s of training.
-#include "model/workloads/progress.hpp"
+#include "model/jobs/training/progress.hpp"
 
 #include <gtest/gtest.h>
 

@@ -11,8 +11,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
-
 Result run_small(const Settings& settings) {
   return run_scenario(small_scenario(settings));
 }
@@ -120,10 +118,10 @@ TEST(FaultClasses, EachHasItsDetection) {
   std::map<std::string, std::set<double>> minutes;
   Observation began;
   for (const Observation& seen : run.observations()) {
-    if (seen.kind == Kind::interruption) began = seen;
-    if (seen.kind != Kind::activity || seen.activity != Activity::restart) continue;
-    minutes[run.result().plan->faults.causes[began.cause]].insert(to_seconds(seen.at - began.at) /
-                                                                  60);
+    if (seen.is<observed::Interruption>()) began = seen;
+    if (!begins(seen, Activity::restart)) continue;
+    minutes[run.result().plan->faults.causes[began.cause()]].insert(to_seconds(seen.at - began.at) /
+                                                                    60);
   }
   const decltype(minutes) expected{{"plain", {2}}, {"slow", {5}}, {"own", {7}}, {"drawn", {1, 3}}};
   EXPECT_EQ(minutes, expected);
@@ -186,8 +184,8 @@ TEST(Warmup, AJobThatLacksHardwareWaitsWithoutAnInterruption) {
 TEST(Warmup, TheFirstStartIsNoRestart) {
   const Timeline run({}, {"warmup=20min", "duration=41min",
                           "faults.classes.power={component: building, mtbf: 1s, repair: 1h}"});
-  ASSERT_EQ(run.times_of(Kind::repair).size(), 1U);
-  EXPECT_EQ(run.starts_of(Activity::training), run.times_of(Kind::repair));
+  ASSERT_EQ(run.times_of<observed::Repair>().size(), 1U);
+  EXPECT_EQ(run.starts_of(Activity::training), run.times_of<observed::Repair>());
   EXPECT_EQ(run["ledger.restart"], 0);
 }
 

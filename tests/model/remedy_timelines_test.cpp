@@ -8,13 +8,12 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
-using Kind = Observation::Kind;
 
 // The domain fails at 10. The job waits from 12 until it is back, and then restarts.
 TEST(Shop, AnAutomaticRepairComesBeforeTheManualOne) {
   const Timeline mended({{10, "domain", 0, 20}},
                         {"faults.shop.automatic={time: 5min, success: 100%}"});
-  EXPECT_THAT(mended.times_of(Kind::repair), ElementsAre(15));
+  EXPECT_THAT(mended.times_of<observed::Repair>(), ElementsAre(15));
   EXPECT_EQ(mended.ledger(), "productive 75, lost_work 10, detect 2, waiting 3, restart 10");
 
   const Timeline passed_on({{10, "domain", 0, 20}},
@@ -28,14 +27,14 @@ TEST(Shop, NeitherTheAttemptNorTheQuarantineNeedsACrew) {
   const Timeline run(
       {{10, "host", 16, 20}, {10, "host", 17, 20}},
       {"faults.shop={crews: 1, quarantine: 7min, automatic: {time: 5min, success: 0%}}"});
-  EXPECT_THAT(run.times_of(Kind::repair), ElementsAre(42, 62));
+  EXPECT_THAT(run.times_of<observed::Repair>(), ElementsAre(42, 62));
   EXPECT_NEAR(run["hosts_down_mean"], (32 + 52) / 100.0, 1e-9);
 }
 
 TEST(Shop, TheNetworksPartsGoStraightToACrewAndBack) {
   const Timeline run({{10, "optic", 0, 20}},
                      {"faults.shop={quarantine: 7min, automatic: {time: 5min, success: 100%}}"});
-  EXPECT_THAT(run.times_of(Kind::repair), ElementsAre(30));
+  EXPECT_THAT(run.times_of<observed::Repair>(), ElementsAre(30));
 }
 
 // Host 16's repairs at 0 and 20 are too far apart, and host 17's does not count. The one at 30 is
@@ -47,7 +46,7 @@ TEST(Shop, ARepeatOffenderIsReplaced) {
                       {30, "host", 16, 1},
                       {44, "host", 16, 1}},
                      {"faults.shop.retire={faults: 2, within: 15min, replacement: 12min}"});
-  EXPECT_THAT(run.times_of(Kind::repair), ElementsAre(1, 19, 21, 42, 45));
+  EXPECT_THAT(run.times_of<observed::Repair>(), ElementsAre(1, 19, 21, 42, 45));
 }
 
 // The warm spare stands in at once. The cold one is called at 40 and is there at 55, and the job
@@ -76,8 +75,8 @@ TEST(ColdSpares, ARepairedDomainTakesThePlaceOfOneThatWasCalled) {
 TEST(Stragglers, SlowTheJobUntilTheyAreFound) {
   const Timeline run(
       {}, strikes_at(10, "building", "repair: 0s, straggler: {slowdown: 50%, found: 50min}"));
-  EXPECT_THAT(run.times_of(Kind::onset), ElementsAre(10));
-  EXPECT_THAT(run.times_of(Kind::fault), ElementsAre(60));
+  EXPECT_THAT(run.times_of<observed::Onset>(), ElementsAre(10));
+  EXPECT_THAT(run.times_of<observed::Fault>(), ElementsAre(60));
   EXPECT_EQ(run.ledger(), "productive 60, lost_work 5, restart 10, slowdown 25");
   EXPECT_EQ(run.causes(), "a 40 in 1");
 }
@@ -86,7 +85,7 @@ TEST(Stragglers, SlowTheJobUntilTheyAreFound) {
 TEST(Stragglers, DoNotAddUp) {
   const Timeline run({},
                      strikes_at(10, "domain", "repair: 0s, straggler: {slowdown: 50%, found: 1d}"));
-  EXPECT_THAT(run.times_of(Kind::onset), ElementsAre(10, 10));
+  EXPECT_THAT(run.times_of<observed::Onset>(), ElementsAre(10, 10));
   EXPECT_EQ(run.ledger(), "productive 55, slowdown 45");
 }
 
@@ -106,7 +105,7 @@ const Settings corrupts_at_40 =
 // The checkpoint of 60 is tainted, so at 75 the job goes back to that of 30.
 TEST(Corruption, RollsBackPastTheTaintedCheckpoints) {
   const Timeline run({}, corrupts_at_40);
-  EXPECT_THAT(run.times_of(Kind::rolled_back), ElementsAre(75));
+  EXPECT_THAT(run.times_of<observed::RolledBack>(), ElementsAre(75));
   EXPECT_EQ(run.ledger(), "productive 45, lost_work 45, restart 10");
   EXPECT_EQ(run.causes(), "a 55 in 1");
 }
@@ -130,7 +129,7 @@ TEST(Corruption, RollsBackPastTheCopiesInMemory) {
               Settings{"job.gpus=64", "cluster={pod_domains: 1, spares: {domains: 1}}",
                        "job.checkpoint.memory={interval: 1min, stall: 0s}",
                        "maintenance.rollouts=[{at: 50min, pod_time: 1d, stop: 0s}]"});
-  EXPECT_THAT(run.times_of(Kind::onset), ElementsAre(40));
+  EXPECT_THAT(run.times_of<observed::Onset>(), ElementsAre(40));
   EXPECT_EQ(run.ledger(), "productive 45, lost_work 45, restart 10");
 }
 
@@ -139,7 +138,7 @@ TEST(Corruption, RollsBackPastTheCopiesInMemory) {
 TEST(BadCheckpoints, CostASecondRestartAndTheWorkSinceTheOneBefore) {
   const Timeline run({{65, "host", 0}, {88, "host", 0}},
                      {"duration=110min", "job.checkpoint.bad=100%"});
-  EXPECT_THAT(run.times_of(Kind::rolled_back), ElementsAre(77));
+  EXPECT_THAT(run.times_of<observed::RolledBack>(), ElementsAre(77));
   EXPECT_EQ(run.ledger(), "productive 40, lost_work 36, detect 4, restart 30");
 }
 
@@ -199,16 +198,16 @@ TEST(Rollouts, GoPodByPodThroughTheSpares) {
 // Pods that leave together share one stop.
 TEST(Rollouts, TakeSeveralPodsAtOnceAsFarAsSparesAllow) {
   const Timeline two({}, rollout_with(2, ", pods_at_once: 2"));
-  EXPECT_THAT(two.times_of(Kind::drain), ElementsAre(10, 10, 30, 30));
+  EXPECT_THAT(two.times_of<observed::Drain>(), ElementsAre(10, 10, 30, 30));
   EXPECT_EQ(two.ledger(), "productive 94, maintenance 6");
-  EXPECT_THAT(Timeline({}, rollout_with(1, ", pods_at_once: 2")).times_of(Kind::drain),
+  EXPECT_THAT(Timeline({}, rollout_with(1, ", pods_at_once: 2")).times_of<observed::Drain>(),
               ElementsAre(10, 30, 50));
 }
 
 // The spare is out until 45. The roll-out looks again every 10 minutes, and outlasts the run.
 TEST(Rollouts, WaitForASpare) {
   const Timeline run({{5, "domain", 2, 40}}, rollout_with(1));
-  EXPECT_THAT(run.times_of(Kind::drain), ElementsAre(50, 70, 90));
+  EXPECT_THAT(run.times_of<observed::Drain>(), ElementsAre(50, 70, 90));
   EXPECT_NEAR(run["rollout_hours"], 1.5, 1e-9);
 }
 
@@ -223,8 +222,8 @@ const Settings all_are_warned{"faults.prediction={recall: 100%, precision: 100%,
 // The job moves from host 0 to 16. Host 17 is idle, and leaves without a stop.
 TEST(Warnings, AHostLeavesWithoutAnInterruption) {
   const Timeline run({{10, "host", 0, 20}, {50, "host", 17, 20}}, all_are_warned);
-  EXPECT_THAT(run.times_of(Kind::fault), IsEmpty());
-  EXPECT_THAT(run.times_of(Kind::repair), ElementsAre(30, 70));
+  EXPECT_THAT(run.times_of<observed::Fault>(), IsEmpty());
+  EXPECT_THAT(run.times_of<observed::Repair>(), ElementsAre(30, 70));
   EXPECT_EQ(run.causes(), "script 3 in 0, false_alarm 0 in 0");
   EXPECT_EQ(run.ledger(), "productive 97, maintenance 3");
 }

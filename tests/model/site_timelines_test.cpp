@@ -8,7 +8,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -69,8 +68,8 @@ TEST(CutOff, ASecondPathKeepsItIn) {
 TEST(CutOff, EitherPathBringsItBack) {
   const Timeline run = in_halls(
       {{40, "bag_link", 0, for_good, "of: trunk"}, {50, "bag_link", 0, 10, "of: detour"}}, detour);
-  EXPECT_THAT(run.times_of(Kind::building_out), ElementsAre(50));
-  EXPECT_THAT(run.times_of(Kind::building_in), ElementsAre(60));
+  EXPECT_THAT(run.times_of<observed::BuildingOut>(), ElementsAre(50));
+  EXPECT_THAT(run.times_of<observed::BuildingIn>(), ElementsAre(60));
   EXPECT_EQ(run.ledger(), "productive 60, lost_work 20, detect 2, waiting 8, restart 10");
 }
 
@@ -102,7 +101,7 @@ TEST(NetworkFault, InterruptsOnlyIfNotReroutedAndTakesNothingOut) {
 TEST(StorageOutage, DelaysAnUpload) {
   for (const Settings& upload : {timed, sized}) {
     const Timeline run = in_halls({{32, "storage", 0, 10}}, upload);
-    EXPECT_THAT(run.times_of(Kind::checkpoint_durable), ElementsAre(45, 65, 95));
+    EXPECT_THAT(run.times_of<observed::CheckpointDurable>(), ElementsAre(45, 65, 95));
     EXPECT_EQ(run.ledger(), "productive 100");
   }
 }
@@ -111,7 +110,7 @@ TEST(StorageOutage, DelaysAnUpload) {
 TEST(StorageOutage, StopsTrainingOnceTheNextCheckpointIsDue) {
   for (const Settings& upload : {timed, sized}) {
     const Timeline run = in_halls({{32, "storage", 0, 40}}, upload);
-    EXPECT_THAT(run.times_of(Kind::checkpoint_durable), ElementsAre(75, 80));
+    EXPECT_THAT(run.times_of<observed::CheckpointDurable>(), ElementsAre(75, 80));
     EXPECT_EQ(run.ledger(), "productive 85, checkpoint 15");
   }
 }

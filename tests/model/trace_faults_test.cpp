@@ -14,7 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using ::testing::ElementsAre;
-using Kind = Observation::Kind;
 
 // The logged fleet is the small job's. Host 3 is out from minute 10 to 15, and 20 from 30 to 55.
 const Settings small_log{
@@ -23,7 +22,7 @@ const Settings small_log{
 
 std::vector<int> hosts_of(const Settings& settings) {
   std::vector<int> hosts;
-  for (const Observation& fault : LongRun(settings).faults()) hosts.push_back(fault.index);
+  for (const Observation& fault : LongRun(settings).faults()) hosts.push_back(index_of(fault));
   return hosts;
 }
 
@@ -32,26 +31,28 @@ TEST(Replay, PlaysEachOutageOnceWithItsHostLengthAndCause) {
   const Settings once = small_log + Settings{"faults.trace.repeat=false"};
   const Timeline run({}, once);
   EXPECT_THAT(hosts_of(once), ElementsAre(3, 20));
-  EXPECT_THAT(run.times_of(Kind::fault), ElementsAre(10, 30));
-  EXPECT_THAT(run.times_of(Kind::repair), ElementsAre(15, 55));
+  EXPECT_THAT(run.times_of<observed::Fault>(), ElementsAre(10, 30));
+  EXPECT_THAT(run.times_of<observed::Repair>(), ElementsAre(15, 55));
   EXPECT_EQ(run.causes(), "fan 22 in 1, pump 20 in 1");
   EXPECT_NEAR(run["hosts_down_mean"], 0.3, 1e-9);
 }
 
 TEST(Replay, GoesRoundFromItsOffset) {
-  EXPECT_THAT(Timeline({}, small_log).times_of(Kind::fault), ElementsAre(10, 30, 50, 70, 90));
+  EXPECT_THAT(Timeline({}, small_log).times_of<observed::Fault>(), ElementsAre(10, 30, 50, 70, 90));
   const Settings later = small_log + Settings{"faults.trace.offset=25min"};
-  EXPECT_THAT(Timeline({}, later).times_of(Kind::fault), ElementsAre(5, 25, 45, 65, 85));
-  EXPECT_THAT(Timeline({}, later + Settings{"faults.trace.repeat=false"}).times_of(Kind::fault),
-              ElementsAre(5));
+  EXPECT_THAT(Timeline({}, later).times_of<observed::Fault>(), ElementsAre(5, 25, 45, 65, 85));
+  EXPECT_THAT(
+      Timeline({}, later + Settings{"faults.trace.repeat=false"}).times_of<observed::Fault>(),
+      ElementsAre(5));
 }
 
 // The lap before the start takes host 20 out from -10 to 15.
 TEST(Replay, RunsThroughTheWarmUpIfItRepeats) {
   const Settings warm = small_log + Settings{"warmup=20min", "duration=20min"};
-  EXPECT_THAT(Timeline({}, warm).times_of(Kind::repair), ElementsAre(15, 15));
-  EXPECT_THAT(Timeline({}, warm + Settings{"faults.trace.repeat=false"}).times_of(Kind::repair),
-              ElementsAre(15));
+  EXPECT_THAT(Timeline({}, warm).times_of<observed::Repair>(), ElementsAre(15, 15));
+  EXPECT_THAT(
+      Timeline({}, warm + Settings{"faults.trace.repeat=false"}).times_of<observed::Repair>(),
+      ElementsAre(15));
 }
 
 // The fleet has 144 GPUs in hosts of 4, and each tile plays each outage once in a span.
@@ -114,7 +115,7 @@ TEST(Tiles, TogetherAreWithinADayOfEachOtherButNotAtOneInstant) {
 
 TEST(Tiles, ApartAreSpreadOverTheSpan) {
   const LongRun run(many_tiles + Settings{"faults.trace.tiles=apart"});
-  ASSERT_EQ(run.count(Kind::fault), 400);
+  ASSERT_EQ(run.count<observed::Fault>(), 400);
   std::vector<double> quarters(4);
   for (const Observation& fault : run.faults())
     ++quarters.at(static_cast<int>(hour_of(fault) / 600));
@@ -144,12 +145,13 @@ TEST(Resampling, KeepsTheRateEachOutagesLengthAndWhatComesTogether) {
       Settings{"duration=10000h",
                R"(faults.trace={span: 10h, block: 1h, outages: "3 600 9000\n20 660 30"})"});
   std::map<int, std::set<Instant>> failed;
-  for (const Observation& fault : run.faults()) failed[fault.index].insert(fault.at);
+  for (const Observation& fault : run.faults()) failed[index_of(fault)].insert(fault.at);
   const auto outages = static_cast<double>(failed[3].size());
   expect_binomial_count(outages, 10'000, 0.1);
-  ASSERT_GT(run.count(Kind::repair), outages);
-  for (const Observation& repair : run.all(Kind::repair))
-    ASSERT_TRUE(failed[repair.index].contains(repair.at - (repair.index == 3 ? 9000s : 30s)));
+  ASSERT_GT(run.count<observed::Repair>(), outages);
+  for (const Observation& repair : run.all<observed::Repair>())
+    ASSERT_TRUE(
+        failed[index_of(repair)].contains(repair.at - (index_of(repair) == 3 ? 9000s : 30s)));
 
   double in_pairs = 0;
   double in_first_half = 0;

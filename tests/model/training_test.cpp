@@ -8,25 +8,24 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
 using ::testing::ElementsAre;
 
 TEST(Checkpoints, StallAfterEachIntervalAndPersistBesideTraining) {
   const Timeline run({}, {"job.checkpoint={stall: 1min, persist: 5min}"});
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(31, 62, 93));
-  EXPECT_THAT(run.times_of(Kind::checkpoint_durable), ElementsAre(36, 67, 98));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(31, 62, 93));
+  EXPECT_THAT(run.times_of<observed::CheckpointDurable>(), ElementsAre(36, 67, 98));
   EXPECT_EQ(run.ledger(), "productive 97, checkpoint 3");
 }
 
 TEST(Checkpoints, TheIntervalIsRoundedUpToWholeSteps) {
-  EXPECT_THAT(Timeline({}, {"job.step=7min"}).times_of(Kind::checkpoint_taken),
+  EXPECT_THAT(Timeline({}, {"job.step=7min"}).times_of<observed::CheckpointTaken>(),
               ElementsAre(35, 70));
 }
 
 // The second falls due at 21, waits for the first until 36, and then stalls.
 TEST(Checkpoints, OneUploadRunsAtATime) {
   const Timeline run({}, {"job.checkpoint={interval: 10min, stall: 1min, persist: 25min}"});
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(11, 37, 63, 89));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(11, 37, 63, 89));
   EXPECT_EQ(run.ledger(), "productive 50, checkpoint 50");
 }
 
@@ -39,14 +38,14 @@ TEST(JobRestart, DropsACheckpointThatIsStalling) {
 // The upload from 60 would end at 65, within the detection. Training resumes at 76 from minute 30.
 TEST(JobRestart, DropsAnUploadAtTheFault) {
   const Timeline run({{64, "host", 0}}, {"job.checkpoint.persist=5min"});
-  EXPECT_THAT(run.times_of(Kind::checkpoint_durable), ElementsAre(35));
+  EXPECT_THAT(run.times_of<observed::CheckpointDurable>(), ElementsAre(35));
   EXPECT_EQ(run.ledger(), "productive 54, lost_work 34, detect 2, restart 10");
 }
 
 TEST(JobRestart, TakesItsDetectAndRestart) {
   const Timeline run({{40, "host", 0}}, {"job.recovery={detect: 5min, restart: 7min}"});
   EXPECT_THAT(run.starts_of(Activity::restart), ElementsAre(45));
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(30, 82));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(30, 82));
   EXPECT_EQ(run.ledger(), "productive 78, lost_work 10, detect 5, restart 7");
 }
 
@@ -90,19 +89,21 @@ TEST(ReplicaRecovery, TheOthersLoseAStepAndTrainOn) {
   EXPECT_EQ(run["replica_recoveries"], 1);
   EXPECT_EQ(run["job_restarts"], 0);
   // The interval counts steps, however many replicas take them.
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(35.5, 65.5, 95.5));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(35.5, 65.5, 95.5));
 }
 
 TEST(ReplicaRecovery, RejoinStartsAtTheLaterOfDetectionAndHardware) {
-  EXPECT_THAT(with_replicas({{20, "domain", 0, 1}}).times_of(Kind::replica_back), ElementsAre(34));
-  EXPECT_THAT(with_replicas({{20, "domain", 0, 20}}).times_of(Kind::replica_back), ElementsAre(52));
+  EXPECT_THAT(with_replicas({{20, "domain", 0, 1}}).times_of<observed::ReplicaBack>(),
+              ElementsAre(34));
+  EXPECT_THAT(with_replicas({{20, "domain", 0, 20}}).times_of<observed::ReplicaBack>(),
+              ElementsAre(52));
 }
 
 // It is back at 23.5, and the stall lasts until 27.5.
 TEST(ReplicaRecovery, AReplicaComesBackWhileTheOthersAreStopped) {
   const Timeline run =
       with_replicas({{20.5, "host", 0}}, {"job.recovery.replica={stall: 5min, rejoin: 1min}"});
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(23.5));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(23.5));
   EXPECT_EQ(run.ledger(), "productive 92.5, lost_work 0.5, detect 2, restart 5");
 }
 
@@ -118,20 +119,20 @@ TEST(ReplicaRecovery, AReplicaComesBackWithinAStep) {
 // 64 GPUs take in 85% of 6.4 TB/s, which is 652.8 TB in 2 minutes.
 TEST(ReplicaRecovery, FetchingTheStateComesOnTopOfRejoin) {
   EXPECT_THAT(with_replicas({{20, "host", 0}}, {"job.recovery.replica.state=652.8TB"})
-                  .times_of(Kind::replica_back),
+                  .times_of<observed::ReplicaBack>(),
               ElementsAre(36));
 }
 
 TEST(ReplicaRecovery, AnUploadGoesOn) {
   const Timeline run = with_replicas({{31.5, "host", 0}}, {"job.checkpoint.persist=4min"});
-  EXPECT_EQ(run.times_of(Kind::checkpoint_durable).front(), 34);
+  EXPECT_EQ(run.times_of<observed::CheckpointDurable>().front(), 34);
 }
 
 // One minute of the stall from 30 is wasted, and it is taken again from 36. The replica is back at
 // 45, and its share of the stall counts as a stall.
 TEST(ReplicaRecovery, AnInterruptedStallIsTakenAgain) {
   const Timeline run = with_replicas({{31, "host", 0}}, {"job.checkpoint.stall=2min"});
-  EXPECT_THAT(run.times_of(Kind::checkpoint_taken), ElementsAre(38, 70));
+  EXPECT_THAT(run.times_of<observed::CheckpointTaken>(), ElementsAre(38, 70));
   EXPECT_EQ(run.ledger(), "productive 88.25, checkpoint 5, detect 2, restart 3, replica_out 1.75");
 }
 
@@ -147,7 +148,7 @@ TEST(ReplicaRecovery, AFaultInAReplicaThatIsOutStartsItOver) {
 TEST(ReplicaRecovery, ASecondReplicaDuringDetectionJoinsTheInterruption) {
   const Timeline run = with_replicas({{20.5, "host", 0}, {21.5, "host", 18}});
   EXPECT_EQ(run["interruptions"], 1);
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(34.5, 35.5));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(34.5, 35.5));
   EXPECT_EQ(run.ledger(), "productive 89.75, lost_work 0.5, detect 2, restart 3, replica_out 4.75");
 }
 
@@ -167,7 +168,7 @@ TEST(ReplicaRecovery, AFaultInSeveralLiveReplicasRestartsTheJob) {
 TEST(ReplicaRecovery, OnlyLiveReplicasCountAsSeveral) {
   const Timeline run = with_replicas({{20, "host", 36}, {30, "pod", 1}});
   EXPECT_EQ(run["replica_recoveries"], 2);
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(44, 44));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(44, 44));
 }
 
 TEST(ReplicaRecovery, FewerThanMinLeftRestartsTheJob) {
@@ -195,7 +196,7 @@ const std::vector<Hit> three_domains{
 // Two replicas have hardware at 30, and train from 40. The others miss 7 and 42 minutes of that.
 TEST(ReplicaRecovery, ARestartBeginsOnceMinHaveHardwareAndTheRestRejoin) {
   const Timeline run = with_replicas(three_domains);
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(30, 47, 82));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(30, 47, 82));
   EXPECT_EQ(run.ledger(),
             "productive 47.75, lost_work 10, detect 2, waiting 18, restart 10, replica_out 12.25");
 }
@@ -205,20 +206,20 @@ TEST(ReplicaRecovery, OnlyAReplicaBeingBroughtUpRestartsARestart) {
   script.push_back({37, "host", 18});
   const Timeline rejoining = with_replicas(script);
   EXPECT_EQ(rejoining["interruptions"], 1);
-  EXPECT_THAT(rejoining.times_of(Kind::replica_back), ElementsAre(30, 51, 82));
+  EXPECT_THAT(rejoining.times_of<observed::ReplicaBack>(), ElementsAre(30, 51, 82));
 
   // The second restart, from 39, brings up replica 1 as well.
   script.back().index = 54;
   const Timeline brought_up = with_replicas(script);
   EXPECT_EQ(brought_up["job_restarts"], 2);
-  EXPECT_THAT(brought_up.times_of(Kind::replica_back), ElementsAre(30, 39, 39, 82));
+  EXPECT_THAT(brought_up.times_of<observed::ReplicaBack>(), ElementsAre(30, 39, 39, 82));
 }
 
 // Replica 1 would be detected at 71, but the restart begins at 22. It has its hardware at 31.
 TEST(ReplicaRecovery, AllFaultsCountAsDetectedWhenARestartBegins) {
   const Timeline run =
       with_replicas({{10, "host", 0}, {11, "domain", 1, 20, "detect: 60min"}, {20, "pod", 1}});
-  EXPECT_THAT(run.times_of(Kind::replica_back), ElementsAre(22, 22, 22, 43));
+  EXPECT_THAT(run.times_of<observed::ReplicaBack>(), ElementsAre(22, 22, 22, 43));
 }
 
 TEST(Work, EndsTheRunEarly) {
@@ -231,7 +232,7 @@ TEST(Work, EndsTheRunEarly) {
 TEST(Work, CountsWhatIsKeptAtTheFullRate) {
   EXPECT_EQ(Timeline({{40, "host", 0}}, {"job.work=50min"}).ledger(),
             "productive 50, lost_work 10, detect 2, restart 10");
-  EXPECT_THAT(with_replicas({{20.5, "host", 0}}, {"job.work=50min"}).times_of(Kind::end),
+  EXPECT_THAT(with_replicas({{20.5, "host", 0}}, {"job.work=50min"}).times_of<observed::End>(),
               ElementsAre(57.75));
 }
 
@@ -245,10 +246,10 @@ TEST(ReferencePlatform, ScalesStepAndWorkAndNothingElse) {
   const Settings fast{"platforms.clemente.speed=3", "platforms.slow={based_on: h100, speed: 1.5}",
                       "job={step: 7min, work: 80min}", "job.checkpoint.stall=1min"};
   const Timeline as_given({}, fast);
-  EXPECT_THAT(as_given.times_of(Kind::checkpoint_taken), ElementsAre(36, 72));
+  EXPECT_THAT(as_given.times_of<observed::CheckpointTaken>(), ElementsAre(36, 72));
   EXPECT_EQ(as_given.ledger(), "productive 80, checkpoint 2");
   const Timeline scaled({}, fast + Settings{"job.reference_platform=slow"});
-  EXPECT_THAT(scaled.times_of(Kind::checkpoint_taken), ElementsAre(32.5));
+  EXPECT_THAT(scaled.times_of<observed::CheckpointTaken>(), ElementsAre(32.5));
   EXPECT_EQ(scaled.ledger(), "productive 40, checkpoint 1");
   EXPECT_DOUBLE_EQ(scaled["effective_gpus"], 40.0 / 41 * 128 * 3);
 }

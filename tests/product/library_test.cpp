@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "racksim/racksim.hpp"
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "study/summary.hpp"
+#include "study/sweep/summary.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {

@@ -1,10 +1,10 @@
 // Numbers, columns and cells as the reports write them.
-#include "report/text_layout.hpp"
+#include "report/text/text_layout.hpp"
 
 #include <gtest/gtest.h>
 
 #include "base/statistics.hpp"
-#include "report/csv.hpp"
+#include "report/csv/csv.hpp"
 
 namespace racksim {
 namespace {
@@ -39,6 +39,17 @@ TEST(TextLayout, ColumnsAlignByCharacters) {
   EXPECT_EQ(columns({{"éé", "1"}, {"a\n", "22"}}, "lr"), "  éé    1\n  a\\n  22\n");
   EXPECT_EQ(shortened("éééééé", 5), "éé...");
   EXPECT_EQ(shortened("ééééé", 5), "ééééé");
+}
+
+TEST(TextLayout, AWideCharacterTakesTwoColumnsAndAnAccentNone) {
+  EXPECT_EQ(columns({{"机房", "1"}, {"e\u0301", "2"}, {"abc", "3"}}, "lr", ""),
+            "机房  1\ne\u0301     2\nabc   3\n");
+  EXPECT_EQ(shortened("机房机房", 8), "机房机房");
+  EXPECT_EQ(shortened("机房机房", 6), "机...");
+  EXPECT_EQ(shortened("ae\u0301cdef", 5), "ae\u0301...");
+  const std::string line(79, 'a');
+  EXPECT_EQ(wrap(line + "机", ""), line + "\n机\n");
+  EXPECT_EQ(wrap(line + "e\u0301", ""), line + "e\u0301\n");
 }
 
 TEST(TextLayout, WrapsAtSpacesOrElseAtTheEdge) {

@@ -1,5 +1,5 @@
 // The Chrome trace of one replication, and the history that the HTML report draws.
-#include "report/timeline.hpp"
+#include "report/events/timeline.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "report/reporting.hpp"
-#include "study/history.hpp"
+#include "run/history.hpp"
 #include "support/random_scenario.hpp"
 #include "support/scenarios.hpp"
 

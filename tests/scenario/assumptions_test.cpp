@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "scenario/builtins.hpp"
-#include "study/store.hpp"
+#include "study/sweep/store.hpp"
 #include "support/scenarios.hpp"
 
 namespace racksim::testing {

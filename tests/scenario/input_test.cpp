@@ -99,6 +99,25 @@ TEST(Input, JsonEscapesAreRead) {
             "🚀 é/");
 }
 
+TEST(Input, JsonWithAYamlCommentIsRead) {
+  EXPECT_EQ(
+      scenario_from("{\n\t# A note.\n\t\"name\":\t\"a\",\n\t\"job\": {\"gpus\": 64\t},\n}")->name,
+      "a");
+}
+
+TEST(InputError, InJsonNamesItsLine) {
+  const std::string opening = "{\"job\": {\"gpus\": 64},\n";
+  const std::vector<std::pair<std::string, std::string>> rows = {
+      {"\n\"replications\": 2.50\n}", "3: replications: found '2.50'; expected a whole number"},
+      {"\"seed\": 1,\n\"seed\": 2}", "3: seed: this key is given twice, first on line 2"},
+      {"\"extends\": [\n7\n]}", "3: extends: '7' is neither a file nor a built-in scenario"},
+      {"\"x-deep\":\n" + std::string(40, '[') + std::string(40, ']') + "}",
+       "3: values nest over 32 deep"}};
+  for (const auto& [rest, message] : rows) {
+    EXPECT_THAT(error_from(opening + rest), StartsWith("test.yaml:" + message));
+  }
+}
+
 TEST(InputError, ShowsTheSpellingToUse) {
   EXPECT_EQ(error_from(job + "duration: 90"),
             "test.yaml:2: duration: found '90'; expected a duration from 1us to 100y: it needs a "
@@ -227,8 +246,8 @@ TEST(InputError, RefusesKeysThatWouldHaveNoEffect) {
 TEST(InputError, RefusesExpectationsThatCouldNotFailOrNotPass) {
   const std::vector<std::pair<std::string, std::string>> rows = {
       {"ledger.waiting: {max: 5}",
-       "ledger.waiting.max: found '5'; expected a share from 0% to 100%: write 5%"},
-      {"goodput: 85", "goodput: found '85'; expected a share from 0% to 100%: write 85%"},
+       "ledger.waiting.max: found 5; expected a share of at most 100%. For a percentage, write 5%"},
+      {"goodput: 85", "goodput.value: found 85; expected a share of at most 100%"},
       {"mtbi_gpu_hours: {value: 47000, rel: 4}", "mtbi_gpu_hours.rel: found '4'"},
       {"goodput: {}", "goodput: it expects nothing"},
       {"goodput: {rel: 4%}", "goodput: a tolerance needs a value"},

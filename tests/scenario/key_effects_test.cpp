@@ -9,10 +9,10 @@
 
 #include "base/text.hpp"
 #include "racksim/input_error.hpp"
-#include "report/json.hpp"
+#include "report/json/json.hpp"
+#include "results/ineffective_keys.hpp"
 #include "scenario/key_trials.hpp"
 #include "scenario/keys/keys.hpp"
-#include "study/ineffective_keys.hpp"
 #include "support/random_scenario.hpp"
 #include "support/scenarios.hpp"
 
@@ -69,7 +69,7 @@ TEST(KeyEffects, EachDeclaredKeyIsTried) {
   EXPECT_THAT(untried,
               ::testing::UnorderedElementsAre("version", "name", "cluster.buildings.*.name",
                                               "cluster.bag.links.*.name", "faults.inherit_classes",
-                                              "cluster.bag.switch_ports"))
+                                              "faults.replaces", "cluster.bag.switch_ports"))
       << "Give a new key a line in key_trials(). If its effect needs another key, give it one in "
          "conditions_by_key() too.";
 }
@@ -111,19 +111,11 @@ const TrialOutcome& outcome_of_trial(const KeySettings& settings) {
   const auto [entry, is_new] = known.try_emplace(settings);
   if (!is_new) return entry->second;
   try {
-    const Result result = run_yaml(bare_scenario, settings, {.execution = {.jobs = 1}});
+    const Result result = run_yaml(bare_scenario, settings, {.execution = {.processes = 1}});
     return entry->second = {all_figures_of(result), false, ineffective_keys(*result.plan)};
   } catch (const InputError& error) {
     return entry->second = {error.what(), true, {}};
   }
-}
-
-KeySettings settings_around(const KeyTrial& trial, KeySettings settings) {
-  for (const auto& [section, needed] : settings_by_section()) {
-    if (trial.setting.starts_with(section))
-      settings.insert(settings.end(), needed.begin(), needed.end());
-  }
-  return settings;
 }
 
 enum class TrialVerdict { effect, refused, named, silent, invalid };

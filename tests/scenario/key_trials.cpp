@@ -1,5 +1,7 @@
 #include "scenario/key_trials.hpp"
 
+#include <utility>
+
 namespace racksim::testing {
 
 const std::string bare_scenario = R"(
@@ -26,6 +28,9 @@ const std::vector<std::string> busy_site{
     "job.model={parameters: 10B, tokens_per_step: 1M, gpus: 64}",
     "power={limits: {site: 55%}, dimmer: {}, grid: {sag: {at: 1h, every: 5h, length: 5s}}}"};
 
+namespace {
+
+// What a key needs beside it to be valid, by the beginning of its name.
 const std::vector<std::pair<std::string, std::vector<std::string>>>& settings_by_section() {
   const std::string a_class = "faults.classes.c={component: host, mtbf: 200h, repair: 2h}";
   static const std::vector<std::pair<std::string, std::vector<std::string>>> sections{
@@ -42,6 +47,8 @@ const std::vector<std::pair<std::string, std::vector<std::string>>>& settings_by
        {"cluster.bag={hubs: [a, b], links: [{from: a, to: b, bandwidth: 10TB/s, distance: 9km}]}"}},
       {"faults.mtbi", {"faults.preset=llama3"}},
       {"faults.classes.c.", {a_class}},
+      {"faults.classes.shared.",
+       {"faults.classes.shared={component: host, share: 50%, mtbi: 400gpu-h, repair: 2h}"}},
       {"faults.classes.optic.",
        {"faults.classes.optic={component: optic, scale: 1000, repair: 1h}"}},
       {"faults.classes.c.lifetime",
@@ -82,6 +89,16 @@ const std::vector<std::pair<std::string, std::vector<std::string>>>& settings_by
       {"jobs.b.borrows.", {"jobs.b={gpus: 64, borrows: {}}"}},
   };
   return sections;
+}
+
+}  // namespace
+
+std::vector<std::string> settings_around(const KeyTrial& trial, std::vector<std::string> settings) {
+  for (const auto& [section, needed] : settings_by_section()) {
+    if (trial.setting.starts_with(section))
+      settings.insert(settings.end(), needed.begin(), needed.end());
+  }
+  return settings;
 }
 
 const std::vector<KeyTrial>& key_trials() {
@@ -191,6 +208,7 @@ const std::vector<KeyTrial>& key_trials() {
       {"faults.classes.c.component=domain"},
       {"faults.classes.c.mtbf=100h"},
       {"faults.classes.c.share=50%", preset},
+      {"faults.classes.shared.mtbi=900gpu-h"},
       {"faults.classes.c.scale=2"},
       {"faults.classes.c.repair=9h"},
       {"faults.classes.c.repair.mean=9h",

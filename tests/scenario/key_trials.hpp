@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace racksim::testing {
@@ -19,8 +18,8 @@ extern const std::string bare_scenario;
 extern const std::vector<std::string> faults_of_each_kind;
 extern const std::vector<std::string> busy_site;
 
-// What a key needs beside it to be valid, by the beginning of its name.
-const std::vector<std::pair<std::string, std::vector<std::string>>>& settings_by_section();
+// `settings`, and after them those that the trial's key needs beside it to be valid.
+std::vector<std::string> settings_around(const KeyTrial& trial, std::vector<std::string> settings);
 
 const std::vector<KeyTrial>& key_trials();
 

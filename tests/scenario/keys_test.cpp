@@ -48,7 +48,7 @@ TEST(Keys, EachKindOfCoolingFollowsItsOwn) {
         {{10, "cooling_unit", 0, 20}},
         {"job.gpus=256", "cluster.cooling=" + kind,
          "cooling." + kind + "={most: 1MW, domains: 3, slowdown: 50%, shutdown_after: 4min}"});
-    EXPECT_EQ(run.times_of(Observation::Kind::domain_left), Minutes(3, 14)) << kind;
+    EXPECT_EQ(run.times_of<observed::DomainLeft>(), Minutes(3, 14)) << kind;
     EXPECT_THAT(run.ledger(), ::testing::EndsWith("slowdown 2")) << kind;
   }
 }

@@ -7,7 +7,7 @@
 
 #include "racksim/input_error.hpp"
 #include "scenario/builtins.hpp"
-#include "scenario/json.hpp"
+#include "scenario/yaml/json.hpp"
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 

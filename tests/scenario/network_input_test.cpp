@@ -1,7 +1,7 @@
 // Bad input about the network, the model and dates, and the spellings of dates.
 #include <gmock/gmock.h>
 
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 #include "support/timeline.hpp"
 
 namespace racksim::testing {

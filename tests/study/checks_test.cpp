@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/expectations.hpp"
 #include "study/baseline.hpp"
-#include "study/examples.hpp"
-#include "study/expectations.hpp"
+#include "support/examples.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -32,13 +32,14 @@ bool moved(const BaselineEntry& before, const BaselineEntry& after) {
 TEST(Baseline, ChanceFailsUnderOneCheckInAThousand) {
   const std::string yaml = R"(
 duration: 30d
-replications: 4000
+replications: 20
 cluster: {spares: {domains: 1}}
 faults: {preset: muse-wonder, mtbi: 5000 gpu-h}
 job: {gpus: 512, recovery: {replica: {gpus: 128}}}
 )";
   std::vector<BaselineEntry> entries;
-  for (const Result& run : in_groups(run_yaml(yaml), 20)) entries.push_back(baseline_entry(run));
+  for (int seed = 1; seed <= 200; ++seed)
+    entries.push_back(baseline_entry(run_yaml(yaml, {"seed=" + std::to_string(seed)})));
   int alarms = 0;
   int checks = 0;
   for (std::size_t one = 0; one < entries.size(); ++one) {

@@ -1,5 +1,5 @@
 // The values and points of a sweep.
-#include "study/grid.hpp"
+#include "study/sweep/grid.hpp"
 
 #include <gmock/gmock.h>
 

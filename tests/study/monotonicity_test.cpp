@@ -5,8 +5,9 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/sample.hpp"
 #include "base/statistics.hpp"
-#include "study/metrics.hpp"
+#include "results/measure.hpp"
 #include "support/random_scenario.hpp"
 #include "support/timeline.hpp"
 
@@ -17,7 +18,7 @@ constexpr int paired_replications = 20;
 
 Result run(const std::string& text, const Settings& settings) {
   return run_yaml(text, settings + Settings{fmt::format("replications={}", paired_replications)},
-                  {.execution = {.jobs = 1}});
+                  {.execution = {.processes = 1}});
 }
 
 struct Gain {
@@ -26,16 +27,14 @@ struct Gain {
 };
 
 Gain gain_in_effective_gpus(const Result& before, const Result& after) {
-  const Measure& measure = measure_for("effective_gpus");
+  const Measure& measure = figure_named("effective_gpus").measure;
   std::vector<double> gains(paired_replications);
   for (int index = 0; index < paired_replications; ++index) {
     gains[index] = measure({*after.plan, after.tallies[index], {}}).value -
                    measure({*before.plan, before.tallies[index], {}}).value;
   }
   const double mean = mean_of(gains);
-  double squares = 0;
-  for (const double gain : gains) squares += (gain - mean) * (gain - mean);
-  const double error = std::sqrt(squares / (paired_replications - 1) / paired_replications);
+  const double error = sample_of(gains).standard_error();
   return {mean, student_quantile(0.9995, paired_replications - 1) * error};
 }
 

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {
@@ -36,6 +36,21 @@ TEST(Optimize, FindsTheLongestRestartThatKeepsATarget) {
   EXPECT_FALSE(longest("goodput>=99%").winner.has_value());
   // One run's goodput has a standard deviation of about 0.011, so its P5 at 7 minutes is 0.72.
   EXPECT_EQ(longest("goodput.p5>=73.5%").winner.value().number, 1);
+}
+
+// At 7 minutes the goodput is 0.738. Two runs often fall below 0.733, and more of them clear it.
+TEST(Optimize, GivesANearMissItsTrial) {
+  const Scratch scratch;
+  const std::string path = scratch.write("crashes.yaml", crashes);
+  int near_misses = 0;
+  for (int seed = 1; seed <= 20; ++seed) {
+    const Optimization found =
+        search(path, {{"replications=2"}, {"seed=" + std::to_string(seed)}},
+               "job.recovery.restart=1min,7min", true, "job.recovery.restart", {"goodput>=73.3%"});
+    if (found.points[1].summary.figures.at("goodput").estimate.mean >= 0.733) continue;
+    near_misses += found.winner.value().number == 1 ? 1 : 0;
+  }
+  EXPECT_GT(near_misses, 0);
 }
 
 TEST(Optimize, ListsWhatItCannotTellApart) {

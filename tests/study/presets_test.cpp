@@ -1,7 +1,7 @@
 // Each preset gives the MTBF that it states.
 #include <gmock/gmock.h>
 
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 
 namespace racksim::testing {
 namespace {

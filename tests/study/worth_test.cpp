@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "study/examples.hpp"
+#include "support/examples.hpp"
 
 namespace racksim::testing {
 namespace {

@@ -6,15 +6,13 @@
 #include <stdexcept>
 
 #include "model/simulation.hpp"
-#include "study/replications.hpp"
+#include "run/replications.hpp"
 #include "support/hardware_audit.hpp"
 #include "support/ledger_audit.hpp"
 #include "support/power_audit.hpp"
 
 namespace racksim::testing {
 namespace {
-
-using Kind = Observation::Kind;
 
 // Enough for a job that moves no bytes, and needs no process of its own.
 class ClockAlone final : public Engine {
@@ -51,7 +49,7 @@ bool moves_bytes(const Plan& plan) {
 Tally simulate(const Plan& plan, const Listener& listener = {}) {
   const auto seed = static_cast<std::uint64_t>(plan.scenario->seed);
   if (moves_bytes(plan)) {
-    return run_replications(plan, {seed, 0, 1}, {.jobs = 1, .listener = listener}).front();
+    return run_replications(plan, {seed, 0, 1}, {.processes = 1, .listener = listener}).front();
   }
   ClockAlone engine;
   return simulate_once(plan, Random(seed, 0), engine, Observer(listener ? &listener : nullptr));
@@ -89,17 +87,17 @@ void expect_same(const Tally& left, const Tally& right, GpuTime slack, const cha
 void expect_only_faults_interrupt(const Replication& run) {
   std::vector<const Observation*> latest;
   for (const Observation& seen : run.observations) {
-    if (seen.kind == Kind::fault || seen.kind == Kind::onset || seen.kind == Kind::drain) {
+    if (seen.is<observed::Fault>() || seen.is<observed::Onset>() || seen.is<observed::Drain>()) {
       latest = {&seen};
-    } else if (seen.kind == Kind::eviction) {
+    } else if (seen.is<observed::Eviction>()) {
       latest.push_back(&seen);
-    } else if (seen.kind == Kind::rolled_back) {
-      EXPECT_GE(seen.period.count(), 0);
+    } else if (seen.is<observed::RolledBack>()) {
+      EXPECT_GE(event_in<observed::RolledBack>(seen).training_lost.count(), 0);
     }
-    if (seen.kind != Kind::interruption) continue;
+    if (!seen.is<observed::Interruption>()) continue;
     const auto explains_it = [&](const Observation* last) {
-      return last->at == seen.at && last->cause == seen.cause && last->kind != Kind::onset &&
-             (last->kind != Kind::eviction || last->holder == seen.holder);
+      return last->at == seen.at && last->cause() == seen.cause() && !last->is<observed::Onset>() &&
+             (!last->is<observed::Eviction>() || last->holder == seen.holder);
     };
     ASSERT_TRUE(std::any_of(latest.begin(), latest.end(), explains_it));
   }

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "model/observation.hpp"
-#include "model/plan.hpp"
-#include "model/tally.hpp"
+#include "model/books/tally.hpp"
+#include "plan/plan.hpp"
+#include "support/observations.hpp"
 
 namespace racksim::testing {
 

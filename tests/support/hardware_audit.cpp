@@ -11,8 +11,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
-
 struct Seat {
   HolderId holder = no_id<HolderId>;
   PlaceId place = no_id<PlaceId>;
@@ -203,7 +201,15 @@ class Census {
 };
 
 // A listener is not told of the warm-up.
-Seats seats_at_start(const Plan& plan) {
+Seats seats_at_start(const Plan& plan, const Replication& run) {
+  const auto comes_before_the_jobs = [](const Observation& seen) {
+    return seen.is<observed::Start>() || seen.is<observed::Spares>() ||
+           seen.is<observed::GridEvent>();
+  };
+  const Observation& first = *std::ranges::find_if_not(run.observations, comes_before_the_jobs);
+  const bool starts_dark =
+      first.is<observed::Fault>() && event_in<observed::Fault>(first).component == Component::site;
+  if (starts_dark) return Seats(plan.layout.domains.size());
   BareFleet bare(plan);
   while (bare.next() < time_zero) bare.advance();
   bare.fleet().open_books({});
@@ -246,7 +252,7 @@ void audit_hardware(const Plan& plan) {
 void audit_tenancy(const Plan& plan, const Replication& run) {
   const Layout& layout = plan.layout;
   expect_gpus_provisioned(layout, run.tally);
-  Seats seats = seats_at_start(plan);
+  Seats seats = seats_at_start(plan, run);
   Table<DomainId, Instant> since(seats.size(), time_zero);
   Table<JobId, GpuTime> held(plan.jobs.size());
   const auto pass_to = [&](Seat seat, DomainId domain, Instant now) {
@@ -257,16 +263,16 @@ void audit_tenancy(const Plan& plan, const Replication& run) {
     held[holding.job] += gpu_time(holding.places[before.place].ranks.count, length);
   };
   for (const Observation& seen : run.observations) {
-    const DomainId domain{seen.index};
-    const Seat seat{seen.holder, seen.place};
-    if (seen.kind == Kind::domain_joined) {
-      ASSERT_FALSE(seats[domain].is_taken()) << "domain " << seen.index << " is held twice";
-      pass_to(seat, domain, seen.at);
-    } else if (seen.kind == Kind::domain_left) {
-      ASSERT_TRUE(seats[domain] == seat) << "domain " << seen.index << " is not where it leaves";
-      pass_to({}, domain, seen.at);
-    } else if (seen.kind == Kind::eviction) {
-      ASSERT_TRUE(seats[domain].holder == seen.holder && layout.holdings[seen.holder].borrows);
+    if (const auto* const joined = seen.as<observed::DomainJoined>()) {
+      ASSERT_FALSE(seats[joined->domain].is_taken()) << number(joined->domain) << " is held twice";
+      pass_to({seen.holder, joined->place}, joined->domain, seen.at);
+    } else if (const auto* const left = seen.as<observed::DomainLeft>()) {
+      ASSERT_TRUE((seats[left->domain] == Seat{seen.holder, left->place}))
+          << "domain " << number(left->domain) << " is not where it leaves";
+      pass_to({}, left->domain, seen.at);
+    } else if (const auto* const eviction = seen.as<observed::Eviction>()) {
+      ASSERT_TRUE(seats[eviction->domain].holder == seen.holder &&
+                  layout.holdings[seen.holder].borrows);
     }
   }
   for (const DomainId domain : seats.ids()) pass_to({}, domain, time_zero + run.tally.elapsed);

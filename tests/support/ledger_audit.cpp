@@ -6,14 +6,13 @@
 #include <map>
 #include <set>
 
-#include "event_log/log_reader.hpp"
-#include "report/event_log.hpp"
-#include "study/metrics.hpp"
+#include "report/events/event_log.hpp"
+#include "report/events/log_reader.hpp"
+#include "results/figures.hpp"
+#include "results/measure.hpp"
 
 namespace racksim::testing {
 namespace {
-
-using Kind = Observation::Kind;
 
 // One holder's part of a replication.
 struct Share {
@@ -28,7 +27,7 @@ struct Share {
         tally(run.tally.jobs[holding.job]) {
     std::copy_if(run.observations.begin(), run.observations.end(), std::back_inserter(observations),
                  [&](const Observation& seen) { return seen.holder == holder; });
-    observations.push_back({.at = time_zero + tally.elapsed, .kind = Kind::end});
+    observations.push_back({time_zero + tally.elapsed, observed::End{}});
   }
 
   // The sum of `weight` over the places that are open, and over the job's time.
@@ -128,10 +127,10 @@ void expect_rates_follow_replicas(const Share& share) {
                 std::min(size.replicas, rules.least_replicas.of(size.replicas)));
     }
     now = seen.at;
-    if (seen.kind == Kind::rate) live_gpus = seen.live_gpus;
-    if (seen.kind == Kind::activity) activity = seen.activity;
-    if (seen.kind == Kind::replica_out) out.insert(seen.replica);
-    if (seen.kind == Kind::replica_back) out.erase(seen.replica);
+    if (const auto* const event = seen.as<observed::Rate>()) live_gpus = event->live_gpus;
+    if (const auto* const event = seen.as<observed::NewActivity>()) activity = event->activity;
+    if (const auto* const event = seen.as<observed::ReplicaOut>()) out.insert(event->replica);
+    if (const auto* const event = seen.as<observed::ReplicaBack>()) out.erase(event->replica);
   }
 }
 
@@ -145,7 +144,7 @@ ReadJobs read_log_of(const Plan& plan, const Replication& run) {
   std::string log;
   for (const Observation& seen : run.observations) {
     // The most frequent lines that no ledger needs, which would only slow the tests.
-    if (seen.kind != Kind::draw && seen.kind != Kind::backup) log += event_line(seen, plan);
+    if (!seen.is<observed::Draw>() && !seen.is<observed::Backup>()) log += event_line(seen, plan);
   }
   return read_event_log(log);
 }

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
-#include "study/replications.hpp"
+#include "run/replications.hpp"
 
 namespace racksim::testing {
 
@@ -14,21 +13,13 @@ LongRun::LongRun(const Settings& settings)
     : plan_(small_scenario(Settings{"job.checkpoint.interval=100y"} + settings)) {
   run_replications(
       plan_, {static_cast<std::uint64_t>(plan_.scenario->seed), 0, 1},
-      {.jobs = 1, .listener = [&](const Observation& seen) { events_.push_back(seen); }});
+      {.processes = 1, .listener = [&](const Observation& seen) { events_.push_back(seen); }});
 }
 
-Events LongRun::all(Observation::Kind kind) const {
-  Events found;
-  std::copy_if(events_.begin(), events_.end(), std::back_inserter(found),
-               [&](const Observation& seen) { return seen.kind == kind; });
-  return found;
-}
-
-Events LongRun::all(Observation::Kind kind, const std::string& cause) const {
-  Events found = all(kind);
-  std::erase_if(found,
-                [&](const Observation& seen) { return plan_.faults.causes[seen.cause] != cause; });
-  return found;
+Events LongRun::of_cause(Events events, const std::string& cause) const {
+  std::erase_if(
+      events, [&](const Observation& seen) { return plan_.faults.causes[seen.cause()] != cause; });
+  return events;
 }
 
 void expect_poisson_count(double count, double expected) {

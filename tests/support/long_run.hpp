@@ -8,19 +8,28 @@
 
 namespace racksim::testing {
 
-using Events = std::vector<Observation>;
-
 // The scenario of a Timeline, without checkpoints unless the settings ask for them.
 class LongRun {
  public:
   explicit LongRun(const Settings& settings);
 
-  Events all(Observation::Kind kind) const;
-  Events all(Observation::Kind kind, const std::string& cause) const;
-  Events faults() const { return all(Observation::Kind::fault); }
-  double count(Observation::Kind kind) const { return static_cast<double>(all(kind).size()); }
+  template <class Kind>
+  Events all() const {
+    return only<Kind>(events_);
+  }
+  template <class Kind>
+  Events all(const std::string& cause) const {
+    return of_cause(all<Kind>(), cause);
+  }
+  Events faults() const { return all<observed::Fault>(); }
+  template <class Kind>
+  double count() const {
+    return static_cast<double>(all<Kind>().size());
+  }
 
  private:
+  Events of_cause(Events events, const std::string& cause) const;
+
   Plan plan_;
   Events events_;
 };

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "model/fleet/fault.hpp"
+#include "plan/fault.hpp"
 
 namespace racksim::testing {
 

@@ -10,8 +10,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
-
 constexpr double rounding_share = 1e-9;
 
 double joules_of_rounding(const Plan& plan, const Tally& tally) {
@@ -26,7 +24,7 @@ double idle_watts(const Plan& plan) {
 struct Stretch {
   double seconds = 0;
   std::map<HolderId, Activity> activities;  // Of the trainers that are not done.
-  Observation draw;
+  observed::Draw draw;
   double supply = HUGE_VAL;
 };
 
@@ -44,10 +42,12 @@ std::vector<Stretch> stretches_of(const Replication& run) {
       state.seconds = to_seconds(until - std::exchange(now, until));
       stretches.push_back(state);
     }
-    if (seen.kind == Kind::activity) state.activities[seen.holder] = seen.activity;
-    if (seen.kind == Kind::job_done) state.activities.erase(seen.holder);
-    if (seen.kind == Kind::draw) state.draw = seen;
-    if (seen.kind == Kind::grid_event) supplies.emplace(seen.at + seen.period, seen.watts);
+    if (const auto* const next = seen.as<observed::NewActivity>())
+      state.activities[seen.holder] = next->activity;
+    if (seen.is<observed::JobDone>()) state.activities.erase(seen.holder);
+    if (const auto* const draw = seen.as<observed::Draw>()) state.draw = *draw;
+    if (const auto* const event = seen.as<observed::GridEvent>())
+      supplies.emplace(seen.at + event->length, event->supply_watts);
   }
   return stretches;
 }
@@ -62,8 +62,8 @@ void expect_energy_adds_up(const Plan& plan, const Tally& tally,
     const auto stalled = std::count_if(activities.begin(), activities.end(), [](const auto& entry) {
       return bucket_of(entry.second) == Bucket::checkpoint;
     });
-    least += seconds * (stalled > 0 ? draw.low_watts : draw.watts);
-    most += seconds * (stalled == plan.layout.holdings.size() ? draw.low_watts : draw.watts);
+    least += seconds * (stalled > 0 ? draw.low_watts : draw.mean_watts);
+    most += seconds * (stalled == plan.layout.holdings.size() ? draw.low_watts : draw.mean_watts);
   }
   const double total = tally.power.total_joules();
   EXPECT_GE(total, least - slack);
@@ -88,7 +88,8 @@ void expect_energy_in_its_buckets(const Plan& plan, const Tally& tally,
   std::array<double, bucket_count> at_most{};
   for (const Stretch& stretch : stretches) {
     const Bucket bucket = bucket_of(stretch.activities.at(plan.sole_job()->holder));
-    const double watts = bucket == Bucket::checkpoint ? stretch.draw.low_watts : stretch.draw.watts;
+    const double watts =
+        bucket == Bucket::checkpoint ? stretch.draw.low_watts : stretch.draw.mean_watts;
     for_spares[number(bucket)] += watts * stretch.seconds;
     at_most[number(bucket)] += idle_watts(plan) * stretch.seconds;
   }
@@ -112,8 +113,8 @@ void expect_limits_hold(const Plan& plan, const Tally& tally,
   double overloaded = 0;
   double in_a_row = 0;
   for (const auto& [seconds, activities, draw, supply] : stretches) {
-    ASSERT_TRUE(draw.low_watts >= -slack && draw.low_watts <= draw.watts + slack &&
-                draw.watts <= draw.peak_watts + slack &&
+    ASSERT_TRUE(draw.low_watts >= -slack && draw.low_watts <= draw.mean_watts + slack &&
+                draw.mean_watts <= draw.peak_watts + slack &&
                 draw.peak_watts <= rules.full_watts + slack);
     peak = std::max(peak, draw.peak_watts);
     const bool is_over = draw.peak_watts > rules.site_limit + slack;
@@ -131,7 +132,7 @@ void expect_shortfalls_made_up(const Plan& plan, const Tally& tally,
   double of_mean = 0;
   double of_peak = 0;
   for (const auto& [seconds, activities, draw, supply] : stretches) {
-    of_mean += std::max(0.0, draw.watts - supply) * seconds;
+    of_mean += std::max(0.0, draw.mean_watts - supply) * seconds;
     of_peak += std::max(0.0, draw.peak_watts - supply) * seconds;
   }
   EXPECT_GE(tally.power.backup_joules, of_mean - joules_of_rounding(plan, tally));
@@ -145,26 +146,29 @@ const EnergyStore& store_of(const Backup& backup, StoreKind kind) {
 
 void expect_stores_give_what_they_hold(const Plan& plan, const Replication& run) {
   const Backup& backup = plan.power.value().given->backup;
-  std::map<std::pair<StoreKind, int>, Observation> latest;
+  std::map<std::pair<StoreKind, BuildingId>, Observation> latest;
   double of_all_copies = 0;
   // Returns the most that it can hold at `now`.
-  const auto follow = [&](const Observation& since, Instant now) {
+  const auto follow = [&](const Observation& earlier, Instant now) {
+    const auto& since = event_in<observed::Backup>(earlier);
     const EnergyStore& store = store_of(backup, since.store);
-    const double seconds = to_seconds(now - since.at);
+    const double seconds = to_seconds(now - earlier.at);
     EXPECT_LE(since.watts * seconds, since.joules + rounding_share * store.joules);
-    const int copies =
-        since.index < 0 ? 1 : plan.layout.buildings[BuildingId{since.index}].domains.size();
+    const int copies = since.building == no_id<BuildingId>
+                           ? 1
+                           : plan.layout.buildings[since.building].domains.size();
     of_all_copies += copies * since.watts * seconds;
     const double gain = since.watts > 0 ? -since.watts : store.joules / to_seconds(store.recharge);
     return std::min(store.joules, since.joules + gain * seconds);
   };
   for (const Observation& seen : run.observations) {
-    if (seen.kind != Kind::backup) continue;
-    const EnergyStore& store = store_of(backup, seen.store);
-    EXPECT_LE(seen.watts, store.watts.value_or(HUGE_VAL) * (1 + rounding_share));
-    const auto [entry, is_first] = latest.try_emplace({seen.store, seen.index}, seen);
+    const auto* const given = seen.as<observed::Backup>();
+    if (given == nullptr) continue;
+    const EnergyStore& store = store_of(backup, given->store);
+    EXPECT_LE(given->watts, store.watts.value_or(HUGE_VAL) * (1 + rounding_share));
+    const auto [entry, is_first] = latest.try_emplace({given->store, given->building}, seen);
     const double at_most = is_first ? store.joules : follow(entry->second, seen.at);
-    EXPECT_LE(seen.joules, at_most + rounding_share * store.joules);
+    EXPECT_LE(given->joules, at_most + rounding_share * store.joules);
     entry->second = seen;
   }
   for (const auto& [which, since] : latest) follow(since, time_zero + run.tally.elapsed);
@@ -178,9 +182,9 @@ void audit_power(const Plan& plan, const Replication& run) {
   const std::vector<Stretch> stretches = stretches_of(run);
   // Repeated cycles are told in one line, without their stalls.
   if (std::none_of(run.observations.begin(), run.observations.end(),
-                   [](const Observation& seen) { return seen.kind == Kind::repeat; })) {
+                   [](const Observation& seen) { return seen.is<observed::Repeat>(); })) {
     expect_energy_adds_up(plan, run.tally, stretches);
-    if (plan.layout.holdings.size() == 1 && !plan.only_serves())
+    if (plan.layout.holdings.size() == 1 && plan.sole_job()->trains())
       expect_energy_in_its_buckets(plan, run.tally, stretches);
   }
   expect_limits_hold(plan, run.tally, stretches);

@@ -40,6 +40,11 @@ class Scratch {
   Outcome shell(const std::string& script) const;
   // What the script prints. The test fails unless each of its commands succeeds.
   std::string succeed(const std::string& script) const;
+  // Whether all of these, which have spaces between them, are installed.
+  bool has_programs(const std::string& programs) const {
+    return shell("PATH=$PATH:/usr/sbin; for p in " + programs + "; do command -v $p || exit; done")
+               .status == 0;
+  }
 
  private:
   std::string folder_;

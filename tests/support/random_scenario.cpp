@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "model/faults/bursts.hpp"
+#include "plan/bursts.hpp"
 #include "racksim/input_error.hpp"
 #include "support/random_faults.hpp"
 #include "support/scenarios.hpp"

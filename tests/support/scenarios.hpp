@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "run/run.hpp"
 #include "scenario/load.hpp"
-#include "study/run.hpp"
 
 namespace racksim::testing {
 

@@ -3,6 +3,7 @@
 # The local cluster is `home`, whose arrays have at most 3 tasks. With the argument `away` there is a
 # second one of that name, whose arrays have at most 2, and the database through which --clusters
 # finds it. Each has one node of 3 cores, a partition `main`, and a partition `closed` that is down.
+# With `events`, `home` has accounting and the further nodes gpu1 to gpu7, which can be powered off.
 
 PATH=$PATH:/usr/sbin
 unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"
@@ -109,16 +110,31 @@ start_daemon munged --foreground --force --key-file="$slurm/munge.key" \
   --socket="$slurm/munge.socket" --pid-file="$slurm/munged.pid" --seed-file="$slurm/munged.seed"
 await test -S "$slurm/munge.socket"
 
-if [[ ${1:-} == away ]]; then
-  start_accounting
-  accounting="AccountingStorageType=accounting_storage/slurmdbd
+accounting="AccountingStorageType=accounting_storage/slurmdbd
 AccountingStorageHost=127.0.0.1
 AccountingStoragePort=$port
 AccountingStoragePass=$slurm/munge.socket"
-  start_cluster home $((port + 1)) 3 "$accounting"
-  start_cluster away $((port + 3)) 2 "$accounting"
-  await is_idle --clusters=away
-else
-  start_cluster home $((port + 1)) 3
-fi
-await is_idle
+case ${1:-} in
+  away)
+    start_accounting
+    start_cluster home $((port + 1)) 3 "$accounting"
+    start_cluster away $((port + 3)) 2 "$accounting"
+    await is_idle --clusters=away
+    ;;
+  events)
+    start_accounting
+    # These nodes have no daemon, and without a timeout Slurm does not take them down for it.
+    start_cluster home $((port + 1)) 3 "$accounting
+SlurmdTimeout=0
+SuspendProgram=/bin/true
+ResumeProgram=/bin/true
+RebootProgram=/bin/true
+SuspendTime=100000
+SuspendTimeout=1
+ResumeTimeout=600
+$(printf "NodeName=gpu%s NodeAddr=127.0.0.1 Port=$((port + 4)) State=IDLE\n" 1 2 3 4 5 6 7)
+NodeName=later NodeAddr=127.0.0.1 Port=$((port + 4)) State=FUTURE"
+    ;;
+  *) start_cluster home $((port + 1)) 3 ;;
+esac
+await is_idle --nodes="$node"

@@ -10,8 +10,6 @@
 namespace racksim::testing {
 namespace {
 
-using Kind = Observation::Kind;
-
 constexpr const char* small_job = R"(
 duration: 100min
 replications: 1
@@ -89,11 +87,12 @@ std::string Timeline::causes(const std::string& job) const {
 std::vector<std::string> Timeline::moves() const {
   std::vector<std::string> moves;
   for (const Observation& seen : run_.observations) {
-    if (seen.kind != Kind::domain_left && seen.kind != Kind::domain_joined) continue;
+    const auto* const move = seen.as<observed::DomainMove>();
+    if (move == nullptr) continue;
     const std::string& job = plan_->jobs[plan_->layout.holdings[seen.holder].job].given->name;
-    moves.push_back(fmt::format("at {} domain {} {} {}", minute_of(seen), seen.index,
-                                seen.kind == Kind::domain_left ? "leaves" : "joins",
-                                job.empty() ? fmt::format("place {}", number(seen.place)) : job));
+    moves.push_back(fmt::format("at {} domain {} {} {}", minute_of(seen), number(move->domain),
+                                seen.is<observed::DomainLeft>() ? "leaves" : "joins",
+                                job.empty() ? fmt::format("place {}", number(move->place)) : job));
   }
   return moves;
 }
@@ -101,23 +100,22 @@ std::vector<std::string> Timeline::moves() const {
 std::vector<bool> Timeline::strikes() const {
   std::vector<bool> strikes;
   for (const Observation& seen : run_.observations) {
-    if (seen.kind == Kind::fault) strikes.push_back(seen.flag);
+    if (seen.is<observed::Fault>()) strikes.push_back(event_in<observed::Fault>(seen).struck_job);
   }
   return strikes;
 }
 
-Minutes Timeline::times_of(Kind kind) const {
+Minutes minutes_of(const Events& events) {
   Minutes times;
-  for (const Observation& seen : run_.observations) {
-    if (seen.kind == kind) times.push_back(minute_of(seen));
-  }
+  times.reserve(events.size());
+  for (const Observation& seen : events) times.push_back(minute_of(seen));
   return times;
 }
 
 Minutes Timeline::starts_of(Activity activity) const {
   Minutes times;
   for (const Observation& seen : run_.observations) {
-    if (seen.kind == Kind::activity && seen.activity == activity) times.push_back(minute_of(seen));
+    if (begins(seen, activity)) times.push_back(minute_of(seen));
   }
   return times;
 }

@@ -23,11 +23,14 @@ inline constexpr double for_good = 1e4;  // Minutes of a repair that outlasts th
 using Minutes = std::vector<double>;
 using Settings = std::vector<std::string>;
 
+// Rounded to four decimals, which hides the fibre's delay.
+Minutes minutes_of(const Events& events);
+
 // Unless the settings say otherwise: 100 minutes of a job of 128 GPUs on Clemente, which uses the
 // first 16 of the 18 hosts in each of its domains, without a spare domain. A step takes 1 minute,
 // detection 2 and a restart 10. A checkpoint is durable at once, every 30 minutes.
 //
-// The run is audited. Minutes are rounded to four decimals, which hides the fibre's delay.
+// The run is audited.
 class Timeline {
  public:
   explicit Timeline(const std::vector<Hit>& script, Settings settings = {});
@@ -42,7 +45,10 @@ class Timeline {
   // For each fault, whether it reached the job.
   std::vector<bool> strikes() const;
 
-  Minutes times_of(Observation::Kind kind) const;
+  template <class Kind>
+  Minutes times_of() const {
+    return minutes_of(only<Kind>(run_.observations));
+  }
   Minutes starts_of(Activity activity) const;
   double operator[](const std::string& figure) const { return mean(result_, figure); }
   const std::vector<Observation>& observations() const { return run_.observations; }

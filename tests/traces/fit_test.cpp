@@ -36,8 +36,9 @@ std::string site(int hosts, const std::string& class_keys, const std::string& fa
              class_keys, fault_keys);
 }
 
-OutageLog log_of(const std::string& yaml, int seed = 1) {
-  const auto plan = make_plan(scenario_from(yaml, {fmt::format("seed={}", seed)}), {});
+OutageLog log_of(const std::string& yaml, int seed = 1, const std::string& span = "365d") {
+  const auto plan =
+      make_plan(scenario_from(yaml, {fmt::format("seed={}", seed), "duration=" + span}), {});
   OutageRecorder recorder(*plan);
   run_plan(plan,
            {.execution = {.listener = [&](const Observation& seen) { recorder.note(seen); }}});
@@ -91,8 +92,8 @@ TEST(Fit, KaplanMeierPassesAnOpenOutagesWeightToTheLongerOnes) {
                       {"x"},
                       {{0, 0, 0h, 1h}, {1, 0, 1h, 4h}, {2, 0, 2h, 6h}, {3, 0, 8h, 2h, true}},
                       10h};
-  EXPECT_NEAR(fit_repair_times(log).mean_hours(), 1 * 0.25 + (4 + 6) * 0.375, 1e-9);
-  EXPECT_EQ(fit_repair_times(log).completed(2h), 5h);
+  EXPECT_NEAR(fit_repair_times(log.outages).mean_hours(), 1 * 0.25 + (4 + 6) * 0.375, 1e-9);
+  EXPECT_EQ(fit_repair_times(log.outages).completed(2h), 5h);
 }
 
 TEST(Fit, RecoversLifetimes) {
@@ -105,9 +106,23 @@ TEST(Fit, RecoversLifetimes) {
         1000,
         fmt::format("mtbf: 60d, lifetime: {{distribution: {}, age: 0s}}, {}", keys, day_of_repair));
     ASSERT_THAT(found.patterns(), ElementsAre("lifetime"));
+    EXPECT_TRUE(found.hosts.starts_new);
     EXPECT_EQ(found.hosts.lifetime.value().family, family);
     EXPECT_THAT(found.hosts.lifetime.value().spread, is_within(0.04, spread));
     EXPECT_THAT(1 / found.hosts.per_hour, is_within(0.08, 60 * 24));
+  }
+}
+
+TEST(Fit, RecoversLifetimesOfAFleetThatIsNotNew) {
+  for (const auto& [shape, spread] : {std::pair("0.7", 1 / 0.7), {"2", 0.5}}) {
+    SCOPED_TRACE(shape);
+    const FaultParameters found = estimated(
+        3000, fmt::format("mtbf: 200d, lifetime: {{distribution: weibull, shape: {}}}, {}", shape,
+                          day_of_repair));
+    ASSERT_THAT(found.patterns(), ElementsAre("lifetime"));
+    EXPECT_FALSE(found.hosts.starts_new);
+    EXPECT_THAT(found.hosts.lifetime.value().spread, is_within(0.06, spread));
+    EXPECT_THAT(1 / found.hosts.per_hour, is_within(0.08, 200 * 24));
   }
 }
 
@@ -170,6 +185,23 @@ TEST(Fit, PoissonLogsSeldomShowAPattern) {
   EXPECT_LE(misled, 4);
 }
 
+TEST(Fit, LogsOfAFewDaysSeldomShowABurst) {
+  int misled = 0;
+  for (int seed = 1; seed <= 20; ++seed) {
+    const OutageLog log = log_of(site(9000, "mtbf: 100d, repair: 1h"), seed, "3d");
+    misled += estimate_parameters(log, 9000).burst ? 1 : 0;
+  }
+  EXPECT_LE(misled, 1);
+}
+
+// Half of the outages end on the day on which they began, and the others on the next.
+TEST(Fit, LengthsInWholeDaysKeepTheirMean) {
+  std::vector<LoggedOutage> outages(20);
+  for (int index = 0; index < 20; ++index)
+    outages[index] = {index, 0, days{index}, days{index % 2}};
+  EXPECT_NEAR(fit_repair_times(outages).mean_hours(), 12, 1e-9);
+}
+
 TEST(Fit, TimesRoundedToTheHourMakeNoBurst) {
   OutageLog log = log_of(site(2000, "mtbf: 50d, " + day_of_repair));
   for (LoggedOutage& outage : log.outages)
@@ -212,13 +244,13 @@ TEST(Fit, ALogThatNoModelComesNearIsReplayed) {
 TEST(Fit, TheInfiniteHbdTraceIsReplayedAndMatched) {
   const char* const path = std::getenv("RACKSIM_INFINITEHBD_TRACE");
   if (path == nullptr) GTEST_SKIP() << "set RACKSIM_INFINITEHBD_TRACE to its fault_trace.json";
-  const OutageLog log = read_outage_log(path, {});
+  const OutageLog log = read_outage_log({path}, {});
   const Result replay =
       run_yaml(fleet_text({400, 8}, log.span) + fit_log(log, {{400, 8}, ModelKind::replay}).file,
                {"replications=1"});
   double outages = 0;
   for (const CauseResult& cause : replay.causes()) outages += cause.faults;
-  EXPECT_EQ(outages, 584);
+  EXPECT_EQ(outages, 582);
   EXPECT_NEAR(mean(replay, "hosts_down_mean"), 9.26, 0.005);
   EXPECT_EQ(mean(replay, "hosts_down_p99"), 31);
 
@@ -253,8 +285,8 @@ TEST(FitCommand, ReadsWhatRunWritesAndWritesWhatExtendsTakes) {
     const Outcome ours = scratch.shell("racksim run ours.yaml --format json");
     ASSERT_EQ(ours.status, 0) << ours.err;
     const auto causes = nlohmann::json::parse(ours.out)["causes"];
-    ASSERT_EQ(causes.size(), 1) << "the preset is off";
-    EXPECT_GT(causes.front()["faults"].get<double>(), 0);
+    EXPECT_EQ(causes.size(), 4) << "nvlink_switch, rack and pod stay beside it";
+    EXPECT_GT(causes.at("host")["faults"].get<double>(), 0);
   }
 }
 

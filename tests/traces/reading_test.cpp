@@ -7,9 +7,8 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "racksim/input_error.hpp"
 #include "support/program.hpp"
-#include "traces/outage_log.hpp"
+#include "traces/logs.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -21,35 +20,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using Order = LogOptions::DateOrder;
 
-OutageLog log_from(const std::string& text, const LogOptions& options = {}) {
-  const Scratch scratch;
-  return read_outage_log(scratch.write("log", text), options);
-}
-
-// "n1 gpu 0+2, n2 fan 1+5... in 6", in hours. The dots mark an open outage.
-std::string hours(const OutageLog& log) {
-  std::vector<std::string> parts;
-  parts.reserve(log.outages.size());
-  for (const LoggedOutage& outage : log.outages) {
-    parts.push_back(fmt::format("{} {} {}+{}{}", log.hosts.at(outage.host),
-                                log.causes.at(outage.cause), to_hours(outage.start),
-                                to_hours(outage.length), outage.open ? "..." : ""));
-  }
-  return fmt::format("{} in {}", join(parts, ", "), to_hours(log.span));
-}
-
-std::string hours(const std::string& text, const LogOptions& options = {}) {
-  return hours(log_from(text, options));
-}
-
-std::string error_of(const std::string& text, const LogOptions& options = {}) {
-  try {
-    return "accepted: " + hours(text, options);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-}
-
 constexpr const char* plain =
     "host,start,end,cause\n"
     "n10,2026-03-31 14:00,2026-03-31 15:30,gpu\n"
@@ -59,10 +29,10 @@ constexpr const char* plain_hours = "n10 gpu 0+1.5, n2 fan tray 1+23 in 24";
 TEST(LogReading, ReadsAPlainTable) {
   const OutageLog log = log_from(plain);
   EXPECT_EQ(hours(log), plain_hours);
-  EXPECT_EQ(log.form, "CSV");
+  EXPECT_EQ(log.reading.form, "CSV");
   EXPECT_THAT(log.hosts, ElementsAre("n2", "n10"));
   EXPECT_THAT(log.causes, ElementsAre("fan tray", "gpu"));
-  EXPECT_THAT(log.notes, IsEmpty());
+  EXPECT_THAT(notes_of(log), IsEmpty());
 }
 
 TEST(LogReading, SpreadsheetLayoutsGiveTheSameLog) {
@@ -82,17 +52,46 @@ TEST(LogReading, SpreadsheetLayoutsGiveTheSameLog) {
       "Reason;Node Name;Start time (UTC);END_TIME;\r\n"
       "gpu;\"n10\";31.03.2026 14:00;31.03.2026 15:30");
   EXPECT_EQ(hours(log), plain_hours);
-  EXPECT_THAT(log.notes, ElementsAre("Left out above the table: 1 row (line 1).",
-                                     "Left out as repeats of the header: 1 row (line 7)."));
+  EXPECT_THAT(notes_of(log), ElementsAre("Left out above the table: 1 row (line 1).",
+                                         "Left out as repeats of the header: 1 row (line 7)."));
 }
 
 TEST(LogReading, EverySpellingOfATimeIsTheSameTime) {
-  for (const char* start :
-       {"2026-03-31T14:00:00", "2026-03-31T14:00:00.000Z", "2026-03-31 16:00:00+02:00",
-        "2026-03-31 08:30 -0530", "2026-03-31 14:00 UTC", "20260331T140000Z", "2026/3/31 14:00",
-        "31.03.2026 14:00", "3/31/2026 2:00 PM", "3/31/26 2:00\u202fPM", "31-Mar-26 14:00",
-        "31 Mar 2026 14:00", "March 31st, 2026 at 2 pm", "Tue, 31 Mar 2026 14:00:00 GMT",
-        "1774965600", "1774965600000", "46112.5833333", "46112,5833333"}) {
+  for (const char* start : {"2026-03-31T14:00:00",
+                            "2026-03-31T14:00:00.000Z",
+                            "2026-03-31 16:00:00+02:00",
+                            "2026-03-31 08:30 -0530",
+                            "2026-03-31 14:00 UTC",
+                            "20260331T140000Z",
+                            "2026/3/31 14:00",
+                            "31.03.2026 14:00",
+                            "3/31/2026 2:00 PM",
+                            "3/31/26 2:00\u202fPM",
+                            "31-Mar-26 14:00",
+                            "31 Mar 2026 14:00",
+                            "March 31st, 2026 at 2 pm",
+                            "Tue, 31 Mar 2026 14:00:00 GMT",
+                            "1774965600",
+                            "1774965600000",
+                            "46112.5833333",
+                            "46112,5833333",
+                            "2026-03-31 16:00 CEST",
+                            "2026-03-31 14:00:00 +0000 UTC",
+                            "2026-03-31 17:00:00 +0300 +03",
+                            "Tue Mar 31 14:00:00 UTC 2026",
+                            "Tue Mar 31 07:00:00 AM PDT 2026",
+                            "Tue Mar 31 14:00:00 2026",
+                            "Tue 31 Mar 2026 04:00:00 PM CEST",
+                            "Tue Mar 31 17:00:00 +03 2026",
+                            "31/Mar/2026:16:00:00 +0200",
+                            "Tue Mar 31 2026 16:00:00 GMT+0200 (Central European Summer Time)",
+                            "2026-03-31 16:00 UTC+2",
+                            "31MAR2026:14:00:00",
+                            "2026-03-31 14:00:00,000",
+                            "Tuesday, March 31, 2026 2:00 p.m.",
+                            "2026-03-31 14:00:00+00",
+                            "2026-03-31_14:00",
+                            "2026-03-31T14:00:00.000000000Z"}) {
     EXPECT_EQ(hours(fmt::format("host;start;end\na;{};1 Apr 2026\n", start)), "a outage 0+10 in 10")
         << start;
   }
@@ -103,7 +102,7 @@ TEST(LogReading, EverySpellingOfATimeIsTheSameTime) {
 
 TEST(LogReading, ImpossibleTimesAreRefused) {
   for (const char* start : {"2026-02-30", "2026-03-31 25:00", "2026-03-31 14:61", "13/13/2026",
-                            "2026-03-31 14:00 CEST", "31 Mar 2026 14:00 PM", "14:00", "####", ""}) {
+                            "2026-03-31 14:00 IST", "31 Mar 2026 14:00 PM", "14:00", "####", ""}) {
     EXPECT_THAT(error_of(fmt::format("host,start,end\na,{},2027-01-01\n", start)),
                 HasSubstr("log:2: cannot read the start"))
         << start;
@@ -119,7 +118,7 @@ TEST(LogReading, DayOrMonthFirstIsNeverGuessed) {
   const std::string settled = text + "b,13/02/2026,13/02/2026\n";
   EXPECT_EQ(hours(settled), "a outage 0+24, b outage 288+0 in 288");
   EXPECT_THAT(error_of(settled + "c,02/14/2026,\n"),
-              HasSubstr("log:4: this date cannot be day first, as line 3 has it"));
+              HasSubstr("log:4: this date cannot be day first, as log:3 has it"));
   EXPECT_THAT(error_of(settled, {.date_order = Order::month_first}), HasSubstr("log:3:"));
   EXPECT_THAT(error_of(plain, {.to = "04/05/2026"}), HasSubstr("--date-order"));
 }
@@ -157,10 +156,12 @@ TEST(LogReading, MarksBetweenThousandsAreToldFromDecimalMarks) {
 }
 
 TEST(LogReading, ADurationCanStandForTheEnd) {
-  for (const char* length : {"90 min", "1.5h", "1:30", "01:30:00", "0-01:30:00"}) {
+  for (const char* length : {"90 min", "1.5h", "1:30", "01:30:00", "0-01:30:00", "0 days 01:30:00",
+                             "1h30m0s", "PT1H30M"}) {
     EXPECT_EQ(hours(fmt::format("host,start,duration\na,2026-03-31,{}\n", length)),
               "a outage 0+1.5 in 1.5");
   }
+  EXPECT_EQ(hours("host;start;duration\na;2026-03-31;1 day, 2:00:00\n"), "a outage 0+26 in 26");
   EXPECT_EQ(hours("host,start,Downtime (min)\na,2026-03-31,90\n"), "a outage 0+1.5 in 1.5");
   const std::string bare = "host,start,duration\na,1774965600,2\nb,1774969200,\n";
   EXPECT_THAT(error_of(bare), HasSubstr("--time-unit"));
@@ -206,36 +207,38 @@ TEST(LogReading, AllBadRowsAreNamedTogether) {
                                               HasSubstr("log:8: this row has 5 fields"),
                                               HasSubstr("log:9: a quote opens here"),
                                               HasSubstr("log:10: cannot read the end 'later'"),
-                                              HasSubstr("log:12: a time here is centuries away")));
+                                              HasSubstr("--skip-bad-rows leaves such rows out")));
   for (const char* empty : {"", "host,start,end\n", "[]"}) {
     EXPECT_THAT(error_of(empty), HasSubstr("holds no outages"));
   }
 }
 
-TEST(LogReading, MergesTouchingRowsInAnyOrder) {
+TEST(LogReading, MergesRowsThatOverlapOrTouchInAnyOrder) {
   std::vector<std::string> rows{"a,0,2,gpu", "a,2,5,reboot", "a,2,5,reboot", "a,1,3,fan",
                                 "b,5,5,nic", "b,6,7,nic",    "b,7,,nic",     "c,7,10,gpu"};
   const auto read = [&] { return log_from("host,start_h,end_h,cause\n" + join(rows, "\n")); };
-  EXPECT_THAT(read().notes,
+  EXPECT_THAT(notes_of(read()),
               ElementsAre("Left out as exact duplicates: 1 row (line 4).",
-                          AllOf(HasSubstr("Merged"), HasSubstr("2 rows (lines 3, 8)")),
-                          AllOf(HasSubstr("Kept apart"), HasSubstr("1 row (line 5)")),
+                          AllOf(HasSubstr("Merged"), HasSubstr("3 rows (lines 3, 5, 8)")),
                           AllOf(HasSubstr("Still open"), HasSubstr("1 row (line 7)"))));
   for (std::size_t turn = 0; turn < 2 * rows.size(); ++turn) {
     if (turn == rows.size()) std::reverse(rows.begin(), rows.end());
     std::rotate(rows.begin(), rows.begin() + 1, rows.end());
-    EXPECT_EQ(hours(read()), "a gpu 0+5, a fan 1+2, b nic 5+0, b nic 6+4..., c gpu 7+3 in 10");
+    EXPECT_EQ(hours(read()), "a gpu 0+5, b nic 5+0, b nic 6+4..., c gpu 7+3 in 10");
   }
 }
 
 TEST(LogReading, FromAndToSetTheTimeCovered) {
   EXPECT_EQ(hours(plain, {.from = "2026-03-31", .to = "2026-04-02"}),
             "n10 gpu 14+1.5, n2 fan tray 15+23 in 48");
-  const OutageLog cut = log_from(plain, {.from = "2026-03-31 16:00", .to = "2026-03-31 20:00"});
-  EXPECT_EQ(hours(cut), "n2 fan tray 0+4... in 4");
-  EXPECT_THAT(cut.hosts, ElementsAre("n2"));
-  EXPECT_THAT(cut.notes, ElementsAre(HasSubstr("outside --from and --to: 1 row (line 2)"),
-                                     HasSubstr("Cut to begin"), HasSubstr("Still open")));
+  const OutageLog cut = log_from(std::string(plain) + "n3,2026-03-31 17:00,2026-03-31 18:00,gpu",
+                                 {.from = "2026-03-31 16:00", .to = "2026-03-31 20:00"});
+  EXPECT_EQ(hours(cut), "n2 fan tray 0+4..., n3 gpu 1+1 in 4");
+  EXPECT_TRUE(cut.outages.front().began_earlier);
+  EXPECT_THAT(cut.hosts, ElementsAre("n2", "n3"));
+  EXPECT_THAT(notes_of(cut),
+              ElementsAre(HasSubstr("outside --from and --to: 1 row (line 2)"),
+                          HasSubstr("Down as the log begins"), HasSubstr("Still open")));
   EXPECT_THAT(error_of(plain, {.from = "2027-01-01"}), HasSubstr("covers no time"));
   EXPECT_THAT(error_of(plain, {.from = "2027-01-01", .to = "2028-01-01"}), HasSubstr("no outage"));
   EXPECT_THAT(error_of(plain, {.to = "spring"}), HasSubstr("--to: cannot read 'spring'"));
@@ -245,6 +248,12 @@ TEST(LogReading, NamesTypedDifferentlyAreOne) {
   EXPECT_EQ(
       hours("host,start_h,end_h,cause\nn1,0,1,fan\u00a0tray\nN1,2,3,Fan  tray\nn1,4,5,fan tray.\n"),
       "N1 Fan tray 0+1, N1 Fan tray 2+1, N1 Fan tray 4+1 in 5");
+  // An accent can be part of its letter or follow it, and digits have a wide form.
+  const OutageLog log = log_from(
+      "host,start_h,end_h,cause\nn1,0,1,L\u00fcfter\nn\uff11,2,3,Lu\u0308fter\nn1,4,5,"
+      "L\u00dcFTER\n");
+  EXPECT_EQ(log.hosts.size(), 1);
+  EXPECT_EQ(log.causes.size(), 1);
 }
 
 TEST(LogReading, KeepsTheTwentyCommonestCauses) {
@@ -254,7 +263,7 @@ TEST(LogReading, KeepsTheTwentyCommonestCauses) {
   EXPECT_EQ(log.outages.size(), 31);
   EXPECT_EQ(log.causes.size(), 21);
   EXPECT_THAT(log.causes, AllOf(Contains("other"), Contains("ticket 99"), Contains("ticket 70")));
-  EXPECT_THAT(log.notes, ElementsAre(HasSubstr("of 30 are kept: 10 rows (lines 22, 23, 24, ...)")));
+  EXPECT_THAT(notes_of(log), ElementsAre(HasSubstr("are kept: 10 rows (lines 22, 23, 24, ...)")));
 }
 
 TEST(LogReading, ReadsSlurmEvents) {
@@ -267,8 +276,9 @@ TEST(LogReading, ReadsSlurmEvents) {
   const std::string expected = "n1 \"xid|79 0+4, n2 unknown 2+2... in 4";
   const OutageLog log = log_from(header + rows);
   EXPECT_EQ(hours(log), expected);
-  EXPECT_EQ(log.form, "sacctmgr");
-  EXPECT_THAT(log.notes, Contains(HasSubstr("cluster events, which have no node: 1 row (line 2)")));
+  EXPECT_EQ(log.reading.form, "sacctmgr");
+  EXPECT_THAT(notes_of(log),
+              Contains(HasSubstr("cluster events, which have no node: 1 row (line 2)")));
   EXPECT_EQ(hours(rows), expected);
   EXPECT_EQ(hours(join(split(header, '|'), " | ") + rows), expected);
   EXPECT_EQ(hours("\"NodeName\"|\"TimeStart\"|\"TimeEnd\"\n\"n1\"|\"2026-03-30\"|\"2026-03-31\""),
@@ -278,7 +288,7 @@ TEST(LogReading, ReadsSlurmEvents) {
   EXPECT_THAT(log_from(header + rows + "annex|n1|2026-03-31T15:00:00|Unknown|DOWN|x|y\n").hosts,
               ElementsAre("annex/n1", "hall/n1", "hall/n2"));
   EXPECT_EQ(hours("Reason|NodeName|Start|Duration\na|b|n1|2026-03-31T14:00:00|1-02:00:00\n"),
-            "n1 a|b 0+26 in 26");
+            "n1 a|b 0+26... in 26");
   EXPECT_THAT(error_of(header + "hall|n1|2026-03-31T14:00:00\n"), HasSubstr("log:2: this row"));
   EXPECT_THAT(error_of("   Cluster   NodeName   TimeStart   TimeEnd\n"), HasSubstr("sacctmgr -P"));
 }
@@ -297,9 +307,9 @@ TEST(LogReading, PairsJsonEventsByNodeAndFaultType) {
       event("a", 0.5, "start", "GPU")};
   const std::string text = "[" + join(events, ",\n") + "]";
   const OutageLog log = log_from(text);
-  EXPECT_EQ(hours(log), "a GPU 12+108, a Fan 24+24, b GPU 96+24... in 120");
-  EXPECT_THAT(log.notes, AllOf(Contains(HasSubstr("start is not in the log: 1 row (line 5)")),
-                               Contains(HasSubstr("duplicates: 1 row (line 7)"))));
+  EXPECT_EQ(hours(log), "a GPU 12+108, b GPU 96+24... in 120");
+  EXPECT_THAT(notes_of(log), AllOf(Contains(HasSubstr("start is not in the log: 1 row (line 5)")),
+                                   Contains(HasSubstr("duplicates: 1 row (line 7)"))));
   EXPECT_EQ(log_from(text, {.time_unit = "h"}).span, from_hours(5));
 
   EXPECT_THAT(error_of("[" + events[0] + ",\n{},\n" + event("a", 1, "begin", "GPU") + "]"),
@@ -312,8 +322,9 @@ TEST(LogReading, PairsJsonEventsByNodeAndFaultType) {
 TEST(LogReading, TheInfiniteHbdTraceGivesItsOwnFigures) {
   const char* const path = std::getenv("RACKSIM_INFINITEHBD_TRACE");
   if (path == nullptr) GTEST_SKIP() << "set RACKSIM_INFINITEHBD_TRACE to its fault_trace.json";
-  const OutageLog log = read_outage_log(path, {});
-  EXPECT_EQ(log.outages.size(), 584);
+  const OutageLog log = read_outage_log({path}, {});
+  // Of its 584 faults, two begin while their server is down.
+  EXPECT_EQ(log.outages.size(), 582);
   EXPECT_EQ(log.hosts.size(), 231);
 
   std::map<Duration, int> changes{{log.span, 0}};

@@ -1,20 +1,16 @@
 #include "large_fit.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
-#include <sstream>
 
 #include "base/invariant.hpp"
-#include "base/output_file.hpp"
-#include "report/csv.hpp"
+#include "io/output_file.hpp"
+#include "report/csv/csv.hpp"
+#include "run/run.hpp"
 #include "scenario/load.hpp"
-#include "study/child_process.hpp"
-#include "study/run.hpp"
 #include "traces/fitting/fit.hpp"
 #include "traces/outage_recorder.hpp"
 
@@ -52,40 +48,26 @@ void generate(const std::string& path) {
   write_file(path, outages_csv(log));
 }
 
-// The resampled model is the largest file.
-void fit_and_time(const std::string& log_path, const std::string& model_path, Outbox& outbox) {
-  const auto began = std::chrono::steady_clock::now();
-  write_file(
-      model_path,
-      fit_log(read_outage_log(log_path, {}), {fleet, ModelKind::resample, {.jobs = 1}}).file);
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
-  rusage own{};
-  rusage workers{};
-  ::getrusage(RUSAGE_SELF, &own);
-  ::getrusage(RUSAGE_CHILDREN, &workers);
-  load_scenario(model_path, {{"job.gpus=4096"}});
-  outbox.send(
-      0, fmt::format("{} {}", took.count(),
-                     static_cast<double>(std::max(own.ru_maxrss, workers.ru_maxrss)) * 1024 / 1e6));
-}
-
 }  // namespace
 
-FitCost cost_of_large_fit() {
-  const std::string stem =
-      std::filesystem::temp_directory_path() / fmt::format("racksim-fit-{}", ::getpid());
-  FitCost cost;
-  // Each step has a process of its own, so that the fit's peak memory is its alone.
-  const auto run_apart = [&](const std::function<void(Outbox&)>& step) {
-    ChildProcess child(step, [&](int, std::string_view text) {
-      std::istringstream(std::string(text)) >> cost.seconds >> cost.megabytes;
-    });
-    while (!child.finished()) ChildProcess::receive(std::array{&child});
-  };
-  run_apart([&](Outbox&) { generate(stem + ".csv"); });
-  run_apart([&](Outbox& outbox) { fit_and_time(stem + ".csv", stem + ".yaml", outbox); });
-  for (const char* ending : {".csv", ".yaml"}) std::filesystem::remove(stem + ending);
-  return cost;
+LargeLog::LargeLog()
+    : stem_(std::filesystem::temp_directory_path() / fmt::format("racksim-fit-{}", ::getpid())) {
+  // In a process of its own, so that the programs timed later do not start with its memory.
+  usage_of([&] {
+    generate(stem_ + ".csv");
+    return Usage{};
+  });
+}
+
+LargeLog::~LargeLog() {
+  std::error_code ignored;
+  for (const char* ending : {".csv", ".yaml"}) std::filesystem::remove(stem_ + ending, ignored);
+}
+
+Usage LargeLog::usage_of_fit(const std::string& program) const {
+  return usage_of_program({program, "fit", stem_ + ".csv", "--hosts", std::to_string(fleet.hosts),
+                           "--gpus-per-host", std::to_string(fleet.gpus_per_host), "--model",
+                           "resample", "--jobs", "1", "-o", stem_ + ".yaml"});
 }
 
 }  // namespace racksim

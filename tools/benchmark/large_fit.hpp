@@ -1,15 +1,24 @@
-// The cost of fitting a log of a million rows.
+// A log of a million rows, to time `fit` on.
 #pragma once
+
+#include <string>
+
+#include "measures.hpp"
 
 namespace racksim {
 
-struct FitCost {
-  double seconds = 0;
-  double megabytes = 0;  // Resident in the largest process.
-};
+class LargeLog {
+ public:
+  LargeLog();
+  ~LargeLog();
+  LargeLog(const LargeLog&) = delete;
+  LargeLog& operator=(const LargeLog&) = delete;
 
-// Generates the log, and times reading and fitting it on one core. Throws if the model does not
-// load.
-FitCost cost_of_large_fit();
+  // On one core, and with the resampled model, which is the largest file.
+  Usage usage_of_fit(const std::string& program) const;
+
+ private:
+  std::string stem_;
+};
 
 }  // namespace racksim

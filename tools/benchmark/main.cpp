@@ -1,4 +1,4 @@
-// Times racksim on one core, forks included. Each ratio is of two measurements from one round, so
+// Times racksim on one core. Each ratio is of two measurements from one round, so
 // that a busy machine slows both alike. docs/performance.md has the method.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <optional>
 
 #include "base/statistics.hpp"
+#include "io/child_process.hpp"
 #include "large_fit.hpp"
 #include "measures.hpp"
-#include "study/child_process.hpp"
 #include "wake_up.hpp"
 
 namespace racksim {
@@ -25,7 +26,15 @@ struct Case {
   std::vector<Setting> settings;
 };
 
+// Leaves eight of the 32 jobs in many-jobs.yaml.
+std::vector<Setting> eight_jobs() {
+  std::vector<Setting> settings;
+  for (int job = 8; job < 32; ++job) settings.push_back({fmt::format("jobs.j{}=null", job)});
+  return settings;
+}
+
 const std::vector<Case>& cases() {
+  const std::string own = RACKSIM_SOURCE_DIR "/tools/benchmark/scenarios/";
   // Faults in a warm-up are simulated and not counted, so the cases on growth have none.
   const auto grown = [](const char* name, const char* setting) {
     return Case{name, "prometheus-32k", {{"warmup=0s"}, {"replications=20"}, {setting}}};
@@ -47,6 +56,12 @@ const std::vector<Case>& cases() {
       grown("10x-duration", "duration=900d"),
       grown("10x-gpus", "job.gpus=327680"),
       grown("10x-replications", "replications=200"),
+      {"8-jobs", own + "many-jobs.yaml", eight_jobs()},
+      {"32-jobs", own + "many-jobs.yaml", {}},
+      {"100-buildings", own + "many-buildings.yaml", {}},
+      {"1000-buildings", own + "many-buildings.yaml", {{"cluster.buildings.0.count=1000"}}},
+      {"stragglers", own + "stragglers.yaml", {}},
+      {"8x-stragglers", own + "stragglers.yaml", {{"job.gpus=1048576"}}},
       {"airesim-32k", RACKSIM_SOURCE_DIR "/tests/cases/airesim-32k.yaml", {}}};
   return all;
 }
@@ -61,25 +76,30 @@ struct Target {
 
 const std::vector<Target>& targets() {
   static const std::vector<Target> all = {
-      {"times as fast as the peer on airesim-32k", "peer/each", "airesim-32k/each", HUGE_VAL, 300},
+      {"times as fast as the peer on airesim-32k", "peer/each", "airesim-32k/each", HUGE_VAL, 750},
       {"times the CPU time of release 0.1.0 on prometheus-32k", "present/cpu", "release/cpu", 1.3},
       {"wake-ups an interruption in exact-restart", "exact-restart/wake-ups", "", 6},
-      {"the same in prometheus-32k", "32k/wake-ups", "", 15},
-      {"with steps of 1 ms, as a ratio", "step-1ms/interruption", "32k/interruption", 1.15},
+      {"wake-ups an interruption in prometheus-32k", "32k/wake-ups", "", 3.5},
+      {"wake-ups an interruption in prometheus-1m", "1m/wake-ups", "", 7},
+      {"times the cost of an interruption in prometheus-32k, with steps of 1 ms",
+       "step-1ms/interruption", "32k/interruption", 1.15},
       {"with a checkpoint every 10 s", "checkpoint-10s/interruption", "32k/interruption", 1.15},
       {"with a checkpoint every 1 ms", "checkpoint-1ms/interruption", "32k/interruption", 1.15},
       {"with 1,048,576 GPUs", "1048576-gpus/interruption", "32k/interruption", 2},
-      {"in prometheus-1m", "1m/interruption", "32k/interruption", 2},
       {"times as fast, a sweep on two cores", "sweep/one-core", "sweep/two-cores", HUGE_VAL, 1.7},
       {"time for a fault at ten times the duration", "10x-duration/fault", "once/fault", 1.2},
       {"at ten times the GPUs", "10x-gpus/fault", "once/fault", 1.2},
       {"at ten times the replications", "10x-replications/fault", "once/fault", 1.2},
       {"at ten times the sweep points", "sweep/one-core", "sweep/few-points", 1.2},
+      {"at four times the jobs", "32-jobs/fault", "8-jobs/fault", 2},
+      {"at ten times the buildings", "1000-buildings/fault", "100-buildings/fault", 2},
+      {"at eight times the GPUs with stragglers", "8x-stragglers/fault", "stragglers/fault", 2},
+      {"of a run of prometheus-1m to cancel it", "cancel", "1m/each", 0.05},
       {"memory at ten times the duration", "10x-duration/megabytes", "once/megabytes", 1.1},
       {"seconds for a year of prometheus-1m", "1m/each", "", 10},
       {"MB that this takes", "1m/megabytes", "", 300},
-      {"seconds to fit a log of a million rows", "fit/seconds", "", 30},
-      {"MB that this takes", "fit/megabytes", "", 1000}};
+      {"times the time of 0.1.0 to fit a million rows", "fit/seconds", "release-fit/seconds", 1},
+      {"times its memory", "fit/megabytes", "release-fit/megabytes", 1}};
   return all;
 }
 
@@ -110,15 +130,36 @@ double time_case(const Case& timed, Costs& costs) {
   return usage.seconds;
 }
 
+double cpu_seconds_of_a_run(const std::string& program) {
+  return usage_of_program({program, "run", "prometheus-32k", "--jobs", "1"}).cpu_seconds;
+}
+
+void add_fit(const std::string& name, const std::string& program, std::optional<LargeLog>& log,
+             Costs& costs) {
+  add(name, [=, &log, &costs] {
+    const Usage usage = (log ? *log : log.emplace()).usage_of_fit(program);
+    costs[name + "/megabytes"].push_back(usage.megabytes);
+    return costs[name + "/seconds"].emplace_back(usage.seconds);
+  });
+}
+
 void add_round(Costs& costs) {
   for (const Case& timed : cases()) add(timed.name, [&] { return time_case(timed, costs); });
+  add("cancel", [&costs] {
+    const SharedScenario scenario = load_scenario("prometheus-1m", {{"replications=1"}});
+    const std::vector<double>& runs = costs["1m/each"];
+    return costs["cancel"].emplace_back(
+        seconds_to_cancel(scenario, runs.empty() ? 0.2 : runs.back() / 2));
+  });
   if (const char* const peer = std::getenv("RACKSIM_PEER"))
     add("peer", [&costs, peer] { return costs["peer/each"].emplace_back(seconds_told_by(peer)); });
   if (const char* const release = std::getenv("RACKSIM_RELEASE")) {
-    add("release",
-        [&costs, release] { return costs["release/cpu"].emplace_back(cpu_seconds_of(release)); });
-    add("present",
-        [&costs] { return costs["present/cpu"].emplace_back(cpu_seconds_of(RACKSIM_PROGRAM)); });
+    add("release", [&costs, release] {
+      return costs["release/cpu"].emplace_back(cpu_seconds_of_a_run(release));
+    });
+    add("present", [&costs] {
+      return costs["present/cpu"].emplace_back(cpu_seconds_of_a_run(RACKSIM_PROGRAM));
+    });
   }
   const auto add_sweep = [&](const std::string& name, int points, int cores) {
     add(name, [=, &costs] {
@@ -155,7 +196,7 @@ bool report(Costs& costs) {
     const std::string bound = target.at_least > 0 ? fmt::format("at least {}", target.at_least)
                                                   : fmt::format("at most {}", target.at_most);
     const char* const verdict = std::isnan(value) ? "not run" : missed ? "MISSED" : "met";
-    fmt::print("  {:7} {:7.2f}  {:13} {}\n", verdict, value, bound, target.claim);
+    fmt::print("  {:7} {:7.3g}  {:13} {}\n", verdict, value, bound, target.claim);
     all_met = all_met && !missed;
   }
   return all_met;
@@ -170,11 +211,10 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   Costs costs;
   for (int round = 0; round < rounds; ++round) add_round(costs);
-  add("fit", [&] {
-    const FitCost cost = cost_of_large_fit();
-    costs["fit/megabytes"].push_back(cost.megabytes);
-    return costs["fit/seconds"].emplace_back(cost.seconds);
-  });
+  std::optional<LargeLog> log;
+  add_fit("fit", RACKSIM_PROGRAM, log, costs);
+  if (const char* const release = std::getenv("RACKSIM_RELEASE"))
+    add_fit("release-fit", release, log, costs);
   benchmark::RunSpecifiedBenchmarks();
   return report(costs) ? 0 : 1;
 }

@@ -5,16 +5,16 @@
 
 #include <chrono>
 #include <cstring>
+#include <thread>
 
 #include "base/text.hpp"
-#include "study/child_process.hpp"
-#include "study/program_call.hpp"
-#include "study/sweep.hpp"
+#include "io/child_process.hpp"
+#include "io/program_call.hpp"
+#include "run/worker_pool.hpp"
+#include "study/sweep/sweep.hpp"
 
 namespace racksim {
-namespace {
 
-// `body` fills in all but the seconds and the memory.
 Usage usage_of(const std::function<Usage()>& body) {
   const auto run = [&](Outbox& outbox) {
     const auto began = std::chrono::steady_clock::now();
@@ -23,6 +23,10 @@ Usage usage_of(const std::function<Usage()>& body) {
     rusage workers{};
     ::getrusage(RUSAGE_CHILDREN, &workers);
     usage.megabytes = static_cast<double>(workers.ru_maxrss) * 1024 / 1e6;
+    const auto seconds = [](const timeval& time) {
+      return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+    };
+    usage.cpu_seconds = seconds(workers.ru_utime) + seconds(workers.ru_stime);
     outbox.send(0, {reinterpret_cast<const char*>(&usage), sizeof usage});
   };
   Usage usage;
@@ -32,11 +36,9 @@ Usage usage_of(const std::function<Usage()>& body) {
   return usage;
 }
 
-}  // namespace
-
 Usage usage_of_run(const SharedScenario& scenario) {
   return usage_of([&] {
-    const Result result = run_scenario(scenario, {.execution = {.jobs = 1}});
+    const Result result = run_scenario(scenario, {.execution = {.processes = 1}});
     Usage usage{.replications = static_cast<double>(result.replications())};
     usage.interruptions = result.figure("interruptions").mean * usage.replications;
     for (const CauseResult& cause : result.causes())
@@ -45,10 +47,28 @@ Usage usage_of_run(const SharedScenario& scenario) {
   });
 }
 
+double seconds_to_cancel(const SharedScenario& scenario, double after) {
+  using Seconds = std::chrono::duration<double>;
+  std::stop_source source;
+  std::chrono::steady_clock::time_point requested;
+  std::jthread user([&] {
+    std::this_thread::sleep_for(Seconds(after));
+    requested = std::chrono::steady_clock::now();
+    source.request_stop();
+  });
+  try {
+    run_scenario(scenario, {.execution = {.processes = 1, .stop = source.get_token()}});
+  } catch (const Cancelled&) {
+    user.join();
+    return Seconds(std::chrono::steady_clock::now() - requested).count();
+  }
+  throw std::runtime_error("the run ended before it was cancelled");
+}
+
 double seconds_for_sweep(int points, int cores) {
   const Sweep sweep{Draft("prometheus-32k", {{"replications=10"}}),
                     Grid({parse_axis(fmt::format("seed=1:{}:1", points), {})}, false),
-                    {.execution = {.jobs = cores}}};
+                    {.execution = {.processes = cores}}};
   const auto run = [&] {
     run_sweep(sweep);
     return Usage{};
@@ -56,19 +76,12 @@ double seconds_for_sweep(int points, int cores) {
   return usage_of(run).seconds;
 }
 
-double cpu_seconds_of(const std::string& program) {
-  const auto used = [] {
-    rusage children{};
-    ::getrusage(RUSAGE_CHILDREN, &children);
-    const auto seconds = [](const timeval& time) {
-      return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-    };
-    return seconds(children.ru_utime) + seconds(children.ru_stime);
-  };
-  const double before = used();
-  const ProgramOutcome outcome = call_program({program, "run", "prometheus-32k", "--jobs", "1"});
-  if (!outcome.succeeded) throw std::runtime_error(program + " failed: " + outcome.errors);
-  return used() - before;
+Usage usage_of_program(const std::vector<std::string>& words) {
+  return usage_of([&] {
+    const ProgramOutcome outcome = call_program(words);
+    if (!outcome.succeeded) throw std::runtime_error(words.front() + " failed: " + outcome.errors);
+    return Usage{};
+  });
 }
 
 double seconds_told_by(const std::string& command) {

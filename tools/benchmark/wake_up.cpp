@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "engine/simgrid_versions.hpp"
-#include "study/child_process.hpp"
+#include "io/child_process.hpp"
 
 namespace racksim {
 namespace {

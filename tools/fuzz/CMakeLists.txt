@@ -13,12 +13,12 @@ function(add_fuzzer name layer)
 endfunction()
 
 add_fuzzer(quantity base)
-add_fuzzer(scenario model)
+add_fuzzer(scenario plan)
 
-# The log reader needs none of the layers between `base` and its own.
+# The log reader needs none of the layers between `io` and its own.
 set(traces "${PROJECT_SOURCE_DIR}/src/traces")
 file(GLOB reader CONFIGURE_DEPENDS "${traces}/outage_log.cpp" "${traces}/reading/*.cpp")
-add_fuzzer(outage_log base ${reader})
-target_include_directories(outage_log_fuzzer SYSTEM PRIVATE "${CSV_INCLUDE_DIR}")
+add_fuzzer(outage_log io ${reader})
+target_include_directories(outage_log_fuzzer SYSTEM PRIVATE "${CCTZ_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
 target_link_libraries(outage_log_fuzzer PRIVATE Boost::headers nlohmann_json::nlohmann_json
-                                                "${CSV_LIBRARY}")
+                      PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/invariant.hpp"
-#include "base/output_file.hpp"
+#include "io/output_file.hpp"
 #include "racksim/input_error.hpp"
 #include "traces/outage_log.hpp"
 
@@ -32,9 +32,10 @@ void read_or_refuse(std::string_view bytes) {
   invariant(write_all(file, bytes), "the input can be stored");
   for (const LogOptions& options :
        {LogOptions{}, LogOptions{.date_order = LogOptions::DateOrder::day_first, .time_unit = "h"},
-        LogOptions{.columns = "cause=State", .from = "2026-03-30", .to = "2026-04-01"}}) {
+        LogOptions{.columns = "cause=State", .from = "2026-03-30", .to = "2026-04-01"},
+        LogOptions{.timezone = "Europe/Berlin", .repair = one_hour, .skip_bad_rows = true}}) {
     try {
-      check_log(read_outage_log(fmt::format("/proc/self/fd/{}", file), options));
+      check_log(read_outage_log({fmt::format("/proc/self/fd/{}", file)}, options));
     } catch (const InputError& error) {
       invariant(*error.what() != '\0', "a refusal has a reason");
     }

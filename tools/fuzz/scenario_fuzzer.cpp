@@ -4,10 +4,10 @@
 #include <string>
 
 #include "base/invariant.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 #include "racksim/input_error.hpp"
 #include "scenario/load.hpp"
-#include "scenario/yaml_reader.hpp"
+#include "scenario/yaml/yaml_reader.hpp"
 
 namespace racksim {
 namespace {

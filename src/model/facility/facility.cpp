@@ -5,22 +5,75 @@
 
 namespace racksim {
 
-using Kind = Observation::Kind;
+namespace {
+
+// At time 0 on a healthy fleet.
+Load usual_load(const Plan& plan, const Holding& holding) {
+  Load load{.state = Load::State::running, .held = GpusByBuilding(plan.layout.buildings.size())};
+  for (const Place& place : holding.places)
+    load.held[place.home] += place.opens == time_zero ? place.ranks.count : 0;
+  load.live = load.held;
+  load.busy = plan.jobs[holding.job].busy_at_start(holding);
+  return load;
+}
+
+}  // namespace
 
 Facility::Facility(const Plan& plan, const Random& random, FaultProcesses& processes,
-                   const Fleet& fleet, CauseTallies& causes, Observer observer)
+                   const Fleet& fleet, CauseTallies& causes)
     : plan_(plan),
       rules_(plan.power.value()),
       fleet_(fleet),
       causes_(causes),
-      observer_(observer),
       breakers_(rules_),
       grid_(*plan.scenario, rules_, random, processes),
-      reserves_(rules_, observer) {
+      reserves_(rules_) {
   for (const BuildingPower& rated : rules_.buildings)
     halls_.add({&rated, 0, rules_.levels_under(rated.standing_cap)});
   jobs_ = Table<HolderId, Consumer>(plan.layout.holdings.size(), {nullptr, no_load()});
   if (const auto& given = rules_.given->dimmer) dimmer_.emplace(rules_, *given);
+}
+
+std::optional<Fault> Facility::pass_warm_up() {
+  Instant now = grid_.due();
+  if (now >= time_zero) return std::nullopt;
+  follow_fleet(now);
+  for (const HolderId id : jobs_.ids())
+    set_load(id, usual_load(plan_, plan_.layout.holdings[id]), now);
+  while (dimmer_ && dimmer_->due() != never) step_dimmer(now);
+
+  for (Instant lit_at = never; std::min(due_, lit_at) < time_zero;) {
+    now = std::min(due_, lit_at);
+    if (lit_at == now) {
+      lit_at = never;
+      dark_at_start_.reset();
+      follow_fleet(now);
+    } else if (const std::optional<Fault> outage = act(now)) {
+      lit_at = now + outage->repair;
+      dark_at_start_.emplace(*outage).repair = lit_at - time_zero;
+      for (Hall& hall : halls_) hall.gpu_watts = 0;
+      idle_watts_ = 0;
+      measure_all(now);
+    }
+  }
+  for (const HolderId id : jobs_.ids()) disconnect(id, time_zero);
+  for (Consumer& job : jobs_) job.meter = {};
+  meter_ = {};
+  drops_ = 0;
+  return dark_at_start_;
+}
+
+void Facility::open_books(Observer observer) {
+  observer_ = observer;
+  reserves_.open_books(observer);
+  for (const UtilityGrid::Event& event : grid_.known()) {
+    if (event.has_begun) tell_of(event, time_zero);
+  }
+  if (dark_at_start_) {
+    observer_.note(time_zero,
+                   observed::Fault{{dark_at_start_->cause, Component::site, 0, false, true}});
+  }
+  follow_fleet(time_zero);
 }
 
 void Facility::set_load(HolderId job, const Load& load, Instant now) {
@@ -69,16 +122,21 @@ std::optional<Fault> Facility::act(Instant now) {
   if (grid_.due() == now) {
     follow_grid(now);
   } else if (dimmer_ && dimmer_->due() == now) {
-    dimmer_->step(halls_);
-    measure_all(now);
+    step_dimmer(now);
   } else if (reserves_.due() == now) {
     review(now);
-  } else if (const UtilityGrid::Event* const event = grid_.worst(); !carried_) {
-    return drop(no_id<BuildingId>, rules_.grid_causes[event->kind], event->ends - now);
+  } else if (!carried_) {
+    ++drops_;
+    const UtilityGrid::Event& event = *grid_.worst();
+    const CauseId cause = rules_.grid_causes[event.kind];
+    // An event of the warm-up is one of the run's if it strikes only then.
+    if (event.begins < time_zero && now >= time_zero) ++causes_[cause].faults;
+    return darkness_in(no_id<BuildingId>, cause, event.ends - now);
   } else {
     ++causes_[rules_.overload_cause].faults;
     ++trips_;
-    return drop(breakers_.first_to_trip(), rules_.overload_cause, no_time);
+    ++drops_;
+    return darkness_in(breakers_.first_to_trip(), rules_.overload_cause, no_time);
   }
   return std::nullopt;
 }
@@ -136,42 +194,43 @@ void Facility::review(Instant now) {
   site.spares = std::max(0.0, site.spares);
   for (double* watts : {&site.all.peak, &site.all.mean, &site.all.low}) *watts += site.spares;
   if (observer_.listening() && site.all != meter_.draw().all) {
-    observer_.note({.at = now,
-                    .kind = Kind::draw,
-                    .watts = site.all.mean,
-                    .peak_watts = site.all.peak,
-                    .low_watts = site.all.low});
+    observer_.note(now, observed::Draw{site.all.mean, site.all.peak, site.all.low});
   }
   meter_.change_to(site, now);
   if (!rules_.has_limits && rules_.grid_causes.empty()) return;
 
   const UtilityGrid::Event* const event = grid_.worst();
   carried_ = reserves_.review(halls_, site.all, event != nullptr ? event->supply : HUGE_VAL, now);
-  if (rules_.has_limits) breakers_.review(halls_, site.all.peak, now);
+  // A standing overload needs no warm-up to trip.
+  if (rules_.has_limits && now >= time_zero) breakers_.review(halls_, site.all.peak, now);
   if (dimmer_) dimmer_->review(halls_, grid_.expected_supply(), now);
   due_ = carried_ ? std::min({grid_.due(), reserves_.due(), breakers_.due(),
                               dimmer_ ? dimmer_->due() : never})
                   : now;
 }
 
+void Facility::step_dimmer(Instant now) {
+  dimmer_.value().step(halls_);
+  measure_all(now);
+}
+
 void Facility::follow_grid(Instant now) {
   while (grid_.due() == now) {
     const auto event = grid_.advance();
     if (!event) continue;
-    const CauseId cause = rules_.grid_causes[event->kind];
-    ++causes_[cause].faults;
-    observer_.note({.at = now,
-                    .kind = Kind::grid_event,
-                    .cause = cause,
-                    .period = event->ends - now,
-                    .watts = event->supply});
+    if (now >= time_zero) ++causes_[rules_.grid_causes[event->kind]].faults;
+    tell_of(*event, now);
   }
   review(now);
 }
 
-// Without a building, the whole site.
-Fault Facility::drop(BuildingId building, CauseId cause, Duration until_supplied) {
-  ++drops_;
+void Facility::tell_of(const UtilityGrid::Event& event, Instant now) const {
+  observer_.note(
+      now, observed::GridEvent{rules_.grid_causes[event.kind], event.supply, event.ends - now});
+}
+
+// Without a building, it is of the whole site.
+Fault Facility::darkness_in(BuildingId building, CauseId cause, Duration until_supplied) const {
   const Part part = building == no_id<BuildingId>
                         ? Part{Component::site, DomainId{0}, 0}
                         : part_numbered(plan_.layout, Component::building, number(building));

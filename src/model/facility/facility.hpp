@@ -10,7 +10,7 @@
 #include "model/facility/reserves.hpp"
 #include "model/facility/utility_grid.hpp"
 #include "model/fleet/fleet.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 
@@ -18,7 +18,12 @@ namespace racksim {
 class Facility {
  public:
   Facility(const Plan& plan, const Random& random, FaultProcesses& processes, const Fleet& fleet,
-           CauseTallies& causes, Observer observer);
+           CauseTallies& causes);
+
+  // Goes through the grid's events before time 0, under the jobs' usual loads. Returns a fault for
+  // the rest of an outage if the site is then dark.
+  std::optional<Fault> pass_warm_up();
+  void open_books(Observer observer);
 
   // `trained` is the job's own count of its time on steps, and has to outlive the facility's use.
   void connect(HolderId job, const Duration& trained) { jobs_[job].trained = &trained; }
@@ -58,8 +63,10 @@ class Facility {
   void measure(Consumer& job, Instant now);
   void measure_all(Instant now);
   void review(Instant now);
+  void step_dimmer(Instant now);
   void follow_grid(Instant now);
-  Fault drop(BuildingId building, CauseId cause, Duration until_supplied);
+  void tell_of(const UtilityGrid::Event& event, Instant now) const;
+  Fault darkness_in(BuildingId building, CauseId cause, Duration until_supplied) const;
 
   const Plan& plan_;
   const PowerRules& rules_;
@@ -74,6 +81,7 @@ class Facility {
   Breakers breakers_;
   UtilityGrid grid_;
   Reserves reserves_;
+  std::optional<Fault> dark_at_start_;
   bool carried_ = true;
   Instant due_ = never;
   std::int64_t drops_ = 0;

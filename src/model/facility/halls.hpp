@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "model/facility/power_rules.hpp"
+#include "plan/power_rules.hpp"
 
 namespace racksim {
 

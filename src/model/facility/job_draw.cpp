@@ -15,37 +15,57 @@ double pace_under_caps(const Load& load, const Halls& halls) {
   return pace;
 }
 
+// The watts of a job's GPUs, if each drew a level of its own building.
+struct WattsAtLevels {
+  double held = 0;
+  double held_at_rest = 0;
+  double live_at_rest = 0;
+  double live_at_low = 0;
+  double live_at_cap = 0;
+  double swing_over_speed = 0;
+};
+
 // `levels_of` gives those of a hall.
 template <class LevelsOf>
-JobDraw draw_at(const Load& load, const Halls& halls, const Power& given, double pace,
-                LevelsOf levels_of) {
-  JobDraw draw{load.bucket, pace};
-  // GPUs that could go faster than the job wait for it at the low level.
-  const double at_peak = (1 - given.swing_time) * load.pace * pace;
+WattsAtLevels add_up_halls(const Load& load, const Halls& halls, LevelsOf levels_of) {
+  WattsAtLevels watts;
+  for (const BuildingId id : halls.ids()) {
+    const double held = halls[id].gpu_watts * load.held[id];
+    watts.held += held;
+    watts.held_at_rest += held * levels_of(halls[id]).rest;
+  }
+  if (load.state == Load::State::stopped) return watts;
   for (const BuildingId id : halls.ids()) {
     const Levels& levels = levels_of(halls[id]);
-    const double held = halls[id].gpu_watts * load.held[id];
-    const double live =
-        load.state == Load::State::stopped ? 0 : halls[id].gpu_watts * load.live[id];
-    draw.if_idle += held * given.idle;
-    draw.resting += (held - live) * levels.rest;
-    if (load.busy) {
-      draw.working.peak += live * std::lerp(levels.rest, levels.cap, load.busy->most);
-      draw.working.mean += live * std::lerp(levels.rest, levels.cap, load.busy->mean);
-      draw.working.low = draw.working.mean;
-      continue;
-    }
-    draw.working.peak += live * levels.cap;
-    if (load.state == Load::State::ramping) {
-      draw.still_to_rise += live * (levels.cap - levels.rest);
-    } else {
-      draw.working.low += live * levels.low;
-      draw.stalled += live * levels.low * load.stalled;
-      draw.working.mean += live * (levels.low + (levels.cap - levels.low) * at_peak / levels.speed);
-    }
+    const double live = halls[id].gpu_watts * load.live[id];
+    watts.live_at_rest += live * levels.rest;
+    watts.live_at_low += live * levels.low;
+    watts.live_at_cap += live * levels.cap;
+    const double swing = live * (levels.cap - levels.low);
+    watts.swing_over_speed += levels.speed == 1 ? swing : swing / levels.speed;
   }
-  if (load.state == Load::State::ramping)
-    draw.working.mean = draw.working.low = draw.working.peak - draw.still_to_rise / 2;
+  return watts;
+}
+
+JobDraw draw_at(const Load& load, const WattsAtLevels& watts, const Power& given, double pace) {
+  JobDraw draw{load.bucket, pace};
+  draw.if_idle = watts.held * given.idle;
+  draw.resting = watts.held_at_rest - watts.live_at_rest;
+  Draw& working = draw.working;
+  working.peak = watts.live_at_cap;
+  if (load.busy) {
+    working.peak = std::lerp(watts.live_at_rest, watts.live_at_cap, load.busy->most);
+    working.low = working.mean = std::lerp(watts.live_at_rest, watts.live_at_cap, load.busy->mean);
+  } else if (load.state == Load::State::ramping) {
+    draw.still_to_rise = watts.live_at_cap - watts.live_at_rest;
+    working.low = working.mean = working.peak - draw.still_to_rise / 2;
+  } else {
+    // GPUs that could go faster than the job wait for it at the low level.
+    const double at_peak = (1 - given.swing_time) * load.pace * pace;
+    working.low = watts.live_at_low;
+    working.mean = watts.live_at_low + watts.swing_over_speed * at_peak;
+    draw.stalled = watts.live_at_low * load.stalled;
+  }
   return draw;
 }
 
@@ -54,12 +74,13 @@ JobDraw draw_at(const Load& load, const Halls& halls, const Power& given, double
 JobDraw draw_of(const Load& load, const Halls& halls, const PowerRules& rules) {
   const Power& given = *rules.given;
   const double pace = rules.cap_cause == no_id<CauseId> ? 1 : pace_under_caps(load, halls);
-  JobDraw draw = draw_at(load, halls, given, pace,
-                         [](const Hall& hall) -> const Levels& { return hall.levels; });
+  const auto as_they_are = [](const Hall& hall) -> const Levels& { return hall.levels; };
+  JobDraw draw = draw_at(load, add_up_halls(load, halls, as_they_are), given, pace);
   if (given.floor > 0) {
-    const JobDraw bare = draw_at(load, halls, given, pace, [&](const Hall& hall) {
+    const auto without_floor = [&](const Hall& hall) {
       return rules.levels_under(hall.levels.cap, 0);
-    });
+    };
+    const JobDraw bare = draw_at(load, add_up_halls(load, halls, without_floor), given, pace);
     draw.for_floor = draw.working.mean - bare.working.mean + draw.resting - bare.resting;
     draw.for_floor_in_stall = draw.working.low - bare.working.low + draw.resting - bare.resting;
   }

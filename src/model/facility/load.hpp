@@ -5,19 +5,12 @@
 
 #include "base/ids.hpp"
 #include "base/time.hpp"
-#include "scenario/figures.hpp"
+#include "model/books/bucket.hpp"
+#include "plan/demand_curve.hpp"
 
 namespace racksim {
 
 using GpusByBuilding = Table<BuildingId, int>;
-
-// The share of its time that a box has requests to work on.
-struct Busy {
-  double mean = 1;
-  double most = 1;
-
-  bool operator==(const Busy&) const = default;
-};
 
 struct Load {
   enum class State { stopped, ramping, running };

@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "model/books/tally.hpp"
 #include "model/facility/job_draw.hpp"
-#include "model/tally.hpp"
 
 namespace racksim {
 

@@ -16,8 +16,7 @@ double mean_share_of_shortfall(const Draw& draw, double supply) {
 
 }  // namespace
 
-Reserves::Reserves(const PowerRules& rules, Observer observer)
-    : rules_(rules), observer_(observer) {
+Reserves::Reserves(const PowerRules& rules) : rules_(rules) {
   const auto add = [&](const std::optional<EnergyStore>& store, StoreKind kind, BuildingId id) {
     if (store) cells_.push_back({&*store, kind, id, store->joules});
   };
@@ -27,6 +26,14 @@ Reserves::Reserves(const PowerRules& rules, Observer observer)
     add(backup.rack_batteries, StoreKind::rack_batteries, id);
     add(backup.capacitors, StoreKind::capacitors, id);
   }
+}
+
+void Reserves::open_books(Observer observer) {
+  run_until(time_zero);
+  observer_ = observer;
+  given_ = 0;
+  // So the next review tells of each store that is being drawn on.
+  for (Cell& cell : cells_) cell.drain = 0;
 }
 
 bool Reserves::review(const Halls& halls, const Draw& draw, double supply, Instant now) {
@@ -85,12 +92,7 @@ double Reserves::draw_on(Cell& cell, double peak_watts, double mean_share) {
   }
   const double drain = taken * mean_share;
   if (drain != cell.drain) {
-    observer_.note({.at = now_,
-                    .kind = Observation::Kind::backup,
-                    .index = number(cell.building),
-                    .store = cell.kind,
-                    .watts = drain,
-                    .joules = cell.held});
+    observer_.note(now_, observed::Backup{cell.kind, cell.building, drain, cell.held});
   }
   cell.drain = drain;
   cell.empty_at = never;

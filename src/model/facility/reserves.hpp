@@ -4,15 +4,18 @@
 
 #include <vector>
 
+#include "model/books/observation.hpp"
 #include "model/facility/halls.hpp"
 #include "model/facility/spell.hpp"
-#include "model/observation.hpp"
 
 namespace racksim {
 
 class Reserves {
  public:
-  Reserves(const PowerRules& rules, Observer observer);
+  explicit Reserves(const PowerRules& rules);
+
+  // Ends the warm-up.
+  void open_books(Observer observer);
 
   // Follows each change of the draw or the supply, and is called again when it is due. Returns
   // whether the load is carried. `supply` is infinite while the grid is whole.
@@ -38,7 +41,7 @@ class Reserves {
   const PowerRules& rules_;
   Observer observer_;
   std::vector<Cell> cells_;  // In the order in which they are drawn on, building by building.
-  Instant now_ = time_zero;
+  Instant now_ = time_zero - forever;
   Spell shortfall_;
   Instant due_ = never;
   bool recharging_ = true;

@@ -16,7 +16,7 @@ UtilityGrid::UtilityGrid(const Scenario& scenario, const PowerRules& rules, cons
     const DrawAddress address = address_of(kind, 0);
     processes.of_grid(kind).open_stream(
         address, 1 / to_hours(*given.mtbf), random.draw(address)[0], [&](const Arrival& arrival) {
-          arrival.at < time_zero ? pass_warm_up(kind, arrival) : announce(kind, arrival, time_zero);
+          announce(kind, arrival, arrival.at < time_zero ? arrival.at - given.notice : time_zero);
         });
   }
 }
@@ -43,17 +43,6 @@ UtilityGrid::Event UtilityGrid::event_at(int kind, const Arrival& arrival) {
           given.supply.of(rules_.full_watts)};
 }
 
-// An event that outlasts the warm-up begins with the run.
-void UtilityGrid::pass_warm_up(int kind, Arrival arrival) {
-  Event last{.ends = arrival.at};
-  for (; arrival.at < time_zero; arrival = arrival_after(kind, arrival)) {
-    if (const Event event = event_at(kind, arrival); event.begins >= last.ends) last = event;
-  }
-  if (last.ends <= time_zero) return;
-  known_.push_back(last);
-  changes_.add(time_zero, {Change::begins, last});
-}
-
 void UtilityGrid::announce(int kind, const Arrival& arrival, Instant now) {
   const Instant at = arrival.at - rules_.given->grid[kind].notice;
   if (at < end_)
@@ -73,7 +62,9 @@ std::optional<UtilityGrid::Event> UtilityGrid::advance() {
     const Arrival arrival{event.begins, event.serial};
     changes_.add(event.begins,
                  {Change::begins, known_.emplace_back(event_at(event.kind, arrival))});
-    announce(event.kind, arrival_after(event.kind, arrival), now);
+    // The run has a stream of its own, which that of the warm-up must not run into.
+    const Arrival following = arrival_after(event.kind, arrival);
+    if (arrival.at >= time_zero || following.at < time_zero) announce(event.kind, following, now);
     return std::nullopt;
   }
   const auto known = std::find_if(known_.begin(), known_.end(), [&](const Event& other) {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/agenda.hpp"
-#include "model/facility/power_rules.hpp"
 #include "model/faults/fault_processes.hpp"
+#include "plan/power_rules.hpp"
 
 namespace racksim {
 
@@ -27,6 +27,8 @@ class UtilityGrid {
   Instant due() const { return changes_.next(); }
   std::optional<Event> advance();
 
+  // Those that are under way or announced.
+  const std::vector<Event>& known() const { return known_; }
   // Of those under way, the one with the least supply. Null if there is none.
   const Event* worst() const;
   // The least supply that is under way or announced.
@@ -38,7 +40,6 @@ class UtilityGrid {
   DrawAddress address_of(int kind, std::uint64_t serial) const;
   Arrival arrival_after(int kind, const Arrival& arrival) const;
   Event event_at(int kind, const Arrival& arrival);
-  void pass_warm_up(int kind, Arrival arrival);
   void announce(int kind, const Arrival& arrival, Instant now);
   bool is_under_way(int kind) const;
 

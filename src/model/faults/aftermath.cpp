@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/faults/bursts.hpp"
+#include "plan/bursts.hpp"
 
 namespace racksim {
 namespace {

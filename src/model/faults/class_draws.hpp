@@ -6,7 +6,7 @@
 
 #include "model/faults/fault_processes.hpp"
 #include "model/fleet/fleet.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 

@@ -1,6 +1,6 @@
 #include "model/faults/fault_processes.hpp"
 
-#include "model/faults/warm_up.hpp"
+#include "plan/warm_up.hpp"
 
 namespace racksim {
 

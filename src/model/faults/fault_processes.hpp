@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/faults/poisson_process.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 

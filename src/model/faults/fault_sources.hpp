@@ -7,7 +7,7 @@
 #include "model/faults/aftermath.hpp"
 #include "model/faults/fault_source.hpp"
 #include "model/faults/rollouts.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 
@@ -28,7 +28,7 @@ class FaultSources {
   FaultProcesses processes_;
   ClassDraws draws_;
   Aftermath aftermath_;
-  Rollouts rollouts_;
+  FirmwareRollouts rollouts_;
   std::vector<std::unique_ptr<FaultSource>> others_;
   std::vector<FaultSource*> sources_;  // At one instant, the first goes first.
   FaultSource* due_ = nullptr;

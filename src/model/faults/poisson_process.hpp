@@ -7,8 +7,8 @@
 #include <optional>
 #include <utility>
 
-#include "model/faults/rare_faults.hpp"
-#include "model/faults/rate_curve.hpp"
+#include "plan/rare_faults.hpp"
+#include "plan/rate_curve.hpp"
 
 namespace racksim {
 

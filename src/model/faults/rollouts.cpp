@@ -42,10 +42,10 @@ bool can_stand_in(const Layout& layout, const Fleet& fleet, PoolId pool, Buildin
 
 }  // namespace
 
-Rollouts::Rollouts(ClassDraws& draws) : draws_(draws) {
+FirmwareRollouts::FirmwareRollouts(ClassDraws& draws) : draws_(draws) {
   const Scenario& scenario = *draws.plan().scenario;
   const Layout& layout = draws.plan().layout;
-  for (const Rollout& rollout : scenario.maintenance.rollouts) {
+  for (const FirmwareRollout& rollout : scenario.maintenance.rollouts) {
     const auto index = static_cast<int>(next_domain_.size());
     const Instant at = scenario.instant_of(rollout.at);
     began_ = std::min(began_, at);
@@ -65,7 +65,7 @@ Rollouts::Rollouts(ClassDraws& draws) : draws_(draws) {
   }
 }
 
-std::optional<Fault> Rollouts::take(const Fleet& fleet) {
+std::optional<Fault> FirmwareRollouts::take(const Fleet& fleet) {
   constexpr Duration patience = std::chrono::minutes{10};
   const Plan& plan = draws_.plan();
   const Instant now = crews_.next();
@@ -82,7 +82,7 @@ std::optional<Fault> Rollouts::take(const Fleet& fleet) {
     return std::nullopt;
   }
   first = domains.past;
-  const Rollout& rollout = plan.scenario->maintenance.rollouts[crew.rollout];
+  const FirmwareRollout& rollout = plan.scenario->maintenance.rollouts[crew.rollout];
   const Uniforms uniforms = draws_.random().draw({stream_named("maintenance.rollouts"),
                                                   subject_of(plan.layout, pod.domain),
                                                   static_cast<std::uint64_t>(crew.rollout)});
@@ -94,7 +94,7 @@ std::optional<Fault> Rollouts::take(const Fleet& fleet) {
   return update;
 }
 
-bool Rollouts::spares_suffice(IdRange<DomainId> pod, const Fleet& fleet) const {
+bool FirmwareRollouts::spares_suffice(IdRange<DomainId> pod, const Fleet& fleet) const {
   const Layout& layout = draws_.plan().layout;
   const Occupancy& occupancy = fleet.occupancy();
   std::map<PoolId, int> needed;
@@ -108,7 +108,7 @@ bool Rollouts::spares_suffice(IdRange<DomainId> pod, const Fleet& fleet) const {
   });
 }
 
-Duration Rollouts::length(Instant now) const {
+Duration FirmwareRollouts::length(Instant now) const {
   return std::max(no_time, (crews_.next() == never ? last_done_ : now) - began_);
 }
 

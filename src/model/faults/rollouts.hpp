@@ -10,9 +10,9 @@
 
 namespace racksim {
 
-class Rollouts final : public FaultSource {
+class FirmwareRollouts final : public FaultSource {
  public:
-  explicit Rollouts(ClassDraws& draws);
+  explicit FirmwareRollouts(ClassDraws& draws);
 
   Instant next() const override { return crews_.next(); }
   std::optional<Fault> take(const Fleet& fleet) override;

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/fleet/fault.hpp"
 #include "model/network/network_health.hpp"
+#include "plan/fault.hpp"
 
 namespace racksim {
 
@@ -17,13 +17,13 @@ struct Straggling {
   bool operator==(const Straggling&) const = default;
 };
 
-// On one holder, as spans of its ranks.
+// What a change did to one holder. The spans are of its ranks.
 struct Impact {
-  const Fault* fault = nullptr;  // That of the change, or the eviction that came with it.
-  std::vector<Span> wiped;       // On the hardware that the fault reached.
-  std::vector<Span> stopped;     // That lost their domain or their connections through it.
-  std::vector<Span> filled;      // In places that got a domain.
-  std::vector<Span> moved;       // That went to other hardware by plan.
+  const Fault* fault = nullptr;  // The change's fault, or the eviction that came with it.
+  std::vector<Span> wiped;       // Ranks on the hardware that the fault reached.
+  std::vector<Span> stopped;     // Ranks that lost their domain or their connections.
+  std::vector<Span> filled;      // Ranks in places that got a domain.
+  std::vector<Span> moved;       // Ranks that went to other hardware by plan.
   std::vector<PlaceId> opened;
   int planned_evictions = 0;  // Domains that it lost to the planned move of another holder.
   NetworkChange network;

@@ -5,17 +5,12 @@
 
 namespace racksim {
 
-using Kind = Observation::Kind;
-
 Fleet::Fleet(const Plan& plan, const Random& random)
     : layout_(plan.layout),
-      site_(plan.site),
       shares_pools_(plan.scenario->cluster.spares.shared),
       not_in_service_(plan.faults.not_in_service),
       hardware_(layout_),
-      network_(layout_, site_),
-      spreads_(layout_),
-      senders_(plan.senders()),
+      connections_(plan),
       occupancy_(layout_, hardware_),
       remote_(plan, occupancy_),
       workshop_(plan.scenario->faults.shop, layout_, random),
@@ -23,8 +18,6 @@ Fleet::Fleet(const Plan& plan, const Random& random)
       evictions_(layout_, *plan.scenario, occupancy_, placements_),
       hidden_(layout_, occupancy_),
       books_(hardware_, occupancy_, placements_, plan.jobs.size()),
-      connected_(layout_.buildings.size(), 1),
-      cut_by_(layout_.buildings.size(), no_id<CauseId>),
       change_{.impacts = Impacts(layout_.holdings.size())},
       eviction_{.cause = plan.faults.eviction, .course = Course::evicted},
       departure_{.course = Course::departure,
@@ -35,13 +28,9 @@ Fleet::Fleet(const Plan& plan, const Random& random)
   }
   place_afresh();
   for (const BuildingId id : layout_.buildings.ids()) {
-    if (network_.is_in_service(id)) {
-      books_.provision(layout_.gpus_in(id));
-    } else {
-      next_opening_ = std::min(next_opening_, layout_.buildings[id].in_service);
-    }
+    if (network().is_in_service(id)) books_.provision(layout_.gpus_in(id));
   }
-  if (next_opening_ != never || cold_.exist()) follow_connections(time_zero - plan.faults.warm_up);
+  if (next_opening() != never || cold_.exist()) follow_connections(time_zero - plan.faults.warm_up);
 }
 
 void Fleet::place_afresh() {
@@ -50,17 +39,19 @@ void Fleet::place_afresh() {
   for (Placement& placement : placements_) {
     for (const PoolId pool : layout_.pools.ids()) placement.fill(pool);
   }
+  for (const Occupancy::Move& move : occupancy_.moves()) hidden_.follow_move(move.domain);
   occupancy_.forget_moves();
 }
 
 void Fleet::open_books(Observer observer) {
-  change_.fault = nullptr;  // That of the warm-up is gone.
+  change_.fault = nullptr;  // The warm-up's last fault is gone.
   if (touched_) place_afresh();
   if (cold_.exist()) follow_connections(time_zero);
-  hidden_.forget_ranks();
   changed_at_ = time_zero;
-  for (const HolderId holder : placements_.ids()) remote_.start_afresh(holder);
-  moved_ = senders_;
+  for (const HolderId holder : placements_.ids()) {
+    remote_.start_afresh(holder);
+    connections_.note_move(holder);
+  }
   end_change();
   observer_ = observer;
   books_.open();
@@ -69,16 +60,16 @@ void Fleet::open_books(Observer observer) {
 }
 
 bool Fleet::is_up(const Part& part) const {
-  if (next_opening_ != never && part.domain != no_id<DomainId> &&
+  if (next_opening() != never && part.domain != no_id<DomainId> &&
       part.component != Component::site &&
-      !network_.is_in_service(layout_.domains[part.domain].building)) {
+      !network().is_in_service(layout_.domains[part.domain].building)) {
     return false;
   }
-  return is_network(part.component) ? network_.is_up(part) : hardware_.is_up(part);
+  return is_network(part.component) ? network().is_up(part) : hardware_.is_up(part);
 }
 
 bool Fleet::is_powered(BuildingId building) const {
-  return network_.is_in_service(building) && hardware_.is_up({Component::site}) &&
+  return network().is_in_service(building) && hardware_.is_up({Component::site}) &&
          hardware_.is_up({Component::building, {}, number(building)});
 }
 
@@ -120,40 +111,55 @@ void Fleet::add_ranks(const Reach& reach, std::vector<Span> Impact::*ranks) {
   }
 }
 
-// Works out whom it reaches.
+// Works out whom the fault reaches.
 void Fleet::take_in(const Fault& fault, Instant now) {
-  Kind kind = fault.is_planned() ? Kind::drain : Kind::fault;
   if (fault.course == Course::hidden) {
-    kind = Kind::onset;
     hidden_.add(fault);
-  } else if (fault.course == Course::eased) {
-    kind = Kind::eased;
-  } else if (is_network(fault.part.component)) {
-    fail_in_network(fault);
-  } else {
-    add_ranks(reach_of(layout_, fault.part), &Impact::wiped);
+  } else if (fault.course != Course::eased) {
+    is_network(fault.part.component) ? fail_in_network(fault)
+                                     : add_ranks(reach_of(layout_, fault.part), &Impact::wiped);
   }
   if (fault.blamed) add_ranks(reach_of(layout_, *fault.blamed), &Impact::wiped);
   if (fault.ends_hiding()) hidden_.remove(fault, change_.impacts);
-  if (!observer_.listening()) return;
-  const bool struck = std::any_of(change_.impacts.begin(), change_.impacts.end(),
-                                  [](const Impact& impact) { return impact.struck(); });
-  observer_.note({.at = now,
-                  .kind = kind,
-                  .cause = fault.cause,
-                  .component = fault.part.component,
-                  .index = fault.part.index,
-                  .flag = kind == Kind::onset ? is_held(fault.part) : struck,
-                  .takes_out = kind != Kind::onset && fault.repair > no_time && !fault.blamed});
-  if (fault.blamed) {
-    observer_.note({.at = now,
-                    .kind = Kind::drain,
-                    .cause = fault.cause,
-                    .component = fault.blamed->component,
-                    .index = fault.blamed->index,
-                    .flag = is_held(*fault.blamed),
-                    .takes_out = fault.repair > no_time});
+  if (observer_.listening()) tell_of(fault, now);
+}
+
+void Fleet::tell_of(const Fault& fault, Instant now) const {
+  const bool takes_out = fault.repair > no_time;
+  const observed::PartEvent event{fault.cause, fault.part.component, fault.part.index,
+                                  std::ranges::any_of(change_.impacts, &Impact::struck),
+                                  takes_out && !fault.blamed};
+  if (fault.course == Course::hidden) {
+    observer_.note(
+        now, observed::Onset{{event.cause, event.component, event.index, is_held(fault.part)}});
+  } else if (fault.course == Course::eased) {
+    observer_.note(now, observed::Eased{event});
+  } else if (fault.is_planned()) {
+    observer_.note(now, observed::Drain{event});
+  } else {
+    observer_.note(now, observed::Fault{event});
   }
+  if (const auto& blamed = fault.blamed) {
+    observer_.note(now, observed::Drain{{fault.cause, blamed->component, blamed->index,
+                                         is_held(*blamed), takes_out}});
+  }
+}
+
+void Fleet::fail_in_network(const Fault& fault) {
+  if (!fault.rerouted) {
+    for (const Reach& user : connections_.users_of(fault.part)) add_ranks(user, &Impact::stopped);
+  }
+  change_.network = connections_.take_out(fault);
+  // What a building holds in memory is out of reach with it.
+  for (const BuildingId id :
+       change_.network.bag ? layout_.buildings.ids() : IdRange<BuildingId>{}) {
+    if (network().is_connected(id)) continue;
+    add_ranks({layout_.buildings[id].domains, {}},
+              fault.repair == no_time ? &Impact::stopped : &Impact::wiped);
+  }
+  if (fault.repair > no_time) return;
+  connections_.put_back(fault.part, fault.cause);
+  change_.network = {};
 }
 
 void Fleet::take_out(const Fault& fault, Instant now) {
@@ -161,9 +167,6 @@ void Fleet::take_out(const Fault& fault, Instant now) {
   for (const HolderId holder : placements_.ids())
     shortages_[holder].held_before = placements_[holder].held_gpus();
   if (is_network(fault.part.component)) {
-    if (change_.network.any())
-      (fault.part.component == Component::storage ? storage_cause_ : network_cause_) = fault.cause;
-    note_cuts(fault.cause);
     if (!change_.network.bag || !follow_connections(now)) return;
   } else {
     const Part& part = fault.blamed ? *fault.blamed : fault.part;
@@ -225,8 +228,7 @@ const FleetChange& Fleet::evict_next() {
 void Fleet::evict(DomainId domain, Instant now) {
   const Occupancy::Tenant tenant = occupancy_.tenant(domain);
   eviction_.part = {Component::domain, domain, number(domain)};
-  observer_.about(tenant.holder)
-      .note({.at = now, .kind = Kind::eviction, .cause = eviction_.cause, .index = number(domain)});
+  observer_.about(tenant.holder).note(now, observed::Eviction{eviction_.cause, domain});
   add_ranks(reach_of(layout_, eviction_.part), &Impact::wiped);
   change_.impacts[tenant.holder].fault = &eviction_;
   if (change_.fault != &eviction_) ++change_.impacts[tenant.holder].planned_evictions;
@@ -244,15 +246,54 @@ const FleetChange& Fleet::release(JobId job, Instant now) {
   return end_change();
 }
 
+const FleetChange& Fleet::open_next() {
+  const Instant now = next_opening();
+  begin_change(now);
+  for (const BuildingId id : connections_.open_next()) {
+    for (Shortage& shortage : shortages_) {
+      if (!network().is_connected(id)) shortage.cause = connections_.cut_by(id);
+    }
+    books_.provision(layout_.gpus_in(id));
+  }
+  for (const HolderId holder : placements_.ids()) {
+    const Holding& holding = layout_.holdings[holder];
+    for (const PlaceId place : holding.places.ids()) {
+      if (holding.places[place].opens != now || placements_[holder].is_closed()) continue;
+      placements_[holder].open(place);
+      change_.impacts[holder].opened.push_back(place);
+    }
+  }
+  change_.network.bag = change_.power_changed = true;
+  follow_connections(now);
+  return end_change();
+}
+
+// Takes out the buildings that lost their connection, and brings in those that have it again.
+// Returns whether there were any.
+bool Fleet::follow_connections(Instant now) {
+  const std::vector<BuildingId> switched = connections_.take_switched();
+  for (const BuildingId id : switched) {
+    const bool connected = network().is_connected(id);
+    connected ? observer_.note(now, observed::BuildingIn{id})
+              : observer_.note(now, observed::BuildingOut{id});
+    hardware_.count_outage(layout_.buildings[id].domains, connected ? -1 : 1);
+    mend({layout_.buildings[id].domains, {}});
+  }
+  refill_all(now);
+  return !switched.empty();
+}
+
+void Fleet::follow_building_shares() {
+  const HolderId holder = connections_.follow_moves(placements_);
+  if (holder == no_id<HolderId> || std::exchange(change_.network.bag, true)) return;
+  connections_.blame(change_.fault != nullptr ? change_.fault->cause : shortages_[holder].cause);
+}
+
 void Fleet::put_back(const Repair& repair) {
-  observer_.note({.at = repair.done,
-                  .kind = Kind::repair,
-                  .cause = repair.cause,
-                  .component = repair.part.component,
-                  .index = repair.part.index});
+  observer_.note(repair.done,
+                 observed::Repair{{repair.cause, repair.part.component, repair.part.index}});
   if (is_network(repair.part.component)) {
-    change_.network = network_.count_outage(repair.part, -1);
-    note_cuts(repair.cause);
+    change_.network = connections_.put_back(repair.part, repair.cause);
     if (change_.network.bag) follow_connections(repair.done);
     return;
   }
@@ -278,7 +319,7 @@ void Fleet::begin_change(Instant now, const Fault* fault) {
 
 const FleetChange& Fleet::end_change() {
   hidden_.review(change_.impacts);
-  if ((moved_ & senders_) != 0) follow_spreads();
+  if (connections_.has_moves()) follow_building_shares();
   for (const HolderId holder :
        remote_.can_slow_anyone() ? placements_.ids() : IdRange<HolderId>{}) {
     const Fault* const fault = change_.impacts[holder].fault;
@@ -302,6 +343,7 @@ void Fleet::mend(const Reach& reach) {
       const Span ranks = holding.places[tenant.place].ranks;
       if (hardware_.usable_gpus(domain) >= ranks.count) {
         occupancy_.reseat(domain, reach.gpus);
+        hidden_.follow_move(domain);
         if (!holding.borrows) continue;
       } else {
         placements_[tenant.holder].vacate(tenant.place);
@@ -349,13 +391,13 @@ void Fleet::refill_after_change_in(PoolId pool, Instant now) {
 void Fleet::tell_of_moves(Instant now) {
   for (const Occupancy::Move& move : occupancy_.moves()) {
     const auto [holder, place] = move.tenant;
-    moved_ |= bit_of(holder);
+    connections_.note_move(holder);
+    hidden_.follow_move(move.domain);
     if (move.joined)
       change_.impacts[holder].filled.push_back(layout_.holdings[holder].places[place].ranks);
-    observer_.about(holder).note({.at = now,
-                                  .kind = move.joined ? Kind::domain_joined : Kind::domain_left,
-                                  .index = number(move.domain),
-                                  .place = place});
+    const Observer about = observer_.about(holder);
+    move.joined ? about.note(now, observed::DomainJoined{{move.domain, place}})
+                : about.note(now, observed::DomainLeft{{move.domain, place}});
   }
   occupancy_.forget_moves();
   tell_of_spares(now);
@@ -364,7 +406,7 @@ void Fleet::tell_of_moves(Instant now) {
 void Fleet::tell_of_spares(Instant now) {
   if (observer_.listening() &&
       std::exchange(spares_told_, occupancy_.fit_spares()) != occupancy_.fit_spares())
-    observer_.note({.at = now, .kind = Kind::spares, .index = spares_told_});
+    observer_.note(now, observed::Spares{spares_told_});
 }
 
 void Fleet::refill_around(const Part& part, Instant now) {

@@ -3,15 +3,15 @@
 
 #include <vector>
 
+#include "model/books/observation.hpp"
 #include "model/fleet/cold_spares.hpp"
+#include "model/fleet/connections.hpp"
 #include "model/fleet/evictions.hpp"
 #include "model/fleet/fleet_books.hpp"
 #include "model/fleet/hidden_faults.hpp"
 #include "model/fleet/remote_spares.hpp"
 #include "model/fleet/workshop.hpp"
-#include "model/network/spreads.hpp"
-#include "model/observation.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 
@@ -42,7 +42,7 @@ class Fleet {
 
   // Brings the next buildings into service.
   const FleetChange& open_next();
-  Instant next_opening() const { return next_opening_; }
+  Instant next_opening() const { return connections_.next_opening(); }
 
   // Whether it is in service and has no open fault.
   bool is_up(const Part& part) const;
@@ -50,26 +50,24 @@ class Fleet {
   bool is_held(const Part& part) const { return occupancy_.holds_any(reach_of(layout_, part)); }
   const Occupancy& occupancy() const { return occupancy_; }
   const Placement& placement(HolderId holder) const { return placements_[holder]; }
-  const NetworkHealth& network() const { return network_; }
-  const Spreads& spreads() const { return spreads_; }
+  const NetworkHealth& network() const { return connections_.network(); }
+  const BuildingShares& building_shares() const { return connections_.building_shares(); }
   const HiddenFaults& hidden() const { return hidden_; }
   HiddenFaults& hidden() { return hidden_; }
   const RemoteSpares& remote_spares() const { return remote_; }
-  // Of the jobs that do not borrow.
+  // Counts only the jobs that do not borrow.
   int empty_places(PoolId pool) const;
 
-  // Of the last fault that left a place of its empty, or that took hardware out if none did.
+  // The cause of the last fault that left a place of the holder's empty, or that took hardware out
+  // if none did.
   CauseId last_shortage_cause(HolderId holder) const { return shortages_[holder].cause; }
-  // The same at time 0, when a building that is not yet in service goes before any fault.
+  // The cause of a shortage at time 0, when a building that is not yet in service goes before any
+  // fault.
   CauseId first_shortage_cause(HolderId holder) const {
     return not_in_service_ != no_id<CauseId> ? not_in_service_ : last_shortage_cause(holder);
   }
-  // Of the last fault that cost the network bandwidth.
-  CauseId last_network_cause() const { return network_cause_; }
-  // Of the fault that keeps storage itself down, if one does.
-  CauseId storage_cause() const {
-    return network_.is_up({Component::storage}) ? no_id<CauseId> : storage_cause_;
-  }
+  CauseId last_network_cause() const { return connections_.last_cause(); }
+  CauseId storage_cause() const { return connections_.storage_cause(); }
 
  private:
   struct Shortage {
@@ -93,24 +91,19 @@ class Fleet {
   void refill_after_change_in(PoolId pool, Instant now);
   void refill_around(const Part& part, Instant now);
   void refill_all(Instant now);
+  void tell_of(const Fault& fault, Instant now) const;
   void tell_of_moves(Instant now);
   void tell_of_spares(Instant now);
 
-  // In fleet_connections.cpp.
   void fail_in_network(const Fault& fault);
-  void note_cuts(CauseId cause);
   bool follow_connections(Instant now);
-  void follow_spreads();
+  void follow_building_shares();
 
   const Layout& layout_;
-  const Site& site_;
   bool shares_pools_;
   CauseId not_in_service_;
   Hardware hardware_;
-  NetworkHealth network_;
-  Spreads spreads_;
-  std::uint64_t senders_;    // A bit for each holder whose traffic depends on its spread,
-  std::uint64_t moved_ = 0;  // and for each that got or lost a domain in this change.
+  Connections connections_;
   Occupancy occupancy_;
   RemoteSpares remote_;
   Placements placements_;
@@ -119,16 +112,11 @@ class Fleet {
   Evictions evictions_;
   HiddenFaults hidden_;
   FleetBooks books_;
-  Table<BuildingId, char> connected_;  // As the hardware has been told.
-  Table<BuildingId, CauseId> cut_by_;  // Kept until all are in service.
-  Instant next_opening_ = never;
   FleetChange change_;
   Instant changed_at_ = time_zero;
   Fault eviction_;
   Fault departure_;
   Table<HolderId, Shortage> shortages_;
-  CauseId network_cause_ = no_id<CauseId>;
-  CauseId storage_cause_ = no_id<CauseId>;
   bool touched_ = false;
   Observer observer_;
   int spares_told_ = 0;

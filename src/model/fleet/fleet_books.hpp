@@ -1,9 +1,9 @@
 // Counts, over time, the hardware that is down, spare, wanted and held.
 #pragma once
 
-#include "model/fleet/gauge.hpp"
+#include "base/gauge.hpp"
+#include "model/books/tally.hpp"
 #include "model/fleet/placement.hpp"
-#include "model/tally.hpp"
 
 namespace racksim {
 

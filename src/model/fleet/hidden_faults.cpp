@@ -1,121 +1,117 @@
 #include "model/fleet/hidden_faults.hpp"
 
-#include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "base/invariant.hpp"
 
 namespace racksim {
+namespace {
+
+auto oldest_with_key(auto& faults, std::uint64_t key) {
+  const auto found = faults.lower_bound(key);
+  invariant(found != faults.end() && found->first == key, "a fault stays hidden until it is found");
+  return found;
+}
+
+}  // namespace
 
 void HiddenFaults::add(const Fault& fault) {
-  hidden_.push_back({fault, reach_of(layout_, fault.part)});
-  mark_stale(hidden_.back().reach.domains);
+  if (onsets_ == 0) domains_ = Table<DomainId, InDomain>(layout_.domains.size());
+  const Straggling straggling{1 - fault.slowdown, fault.cause};
+  const auto entry = by_key_.emplace(fault.key, Hidden{fault.part, reach_of(layout_, fault.part),
+                                                       fault.key, onsets_++, straggling});
+  for (const DomainId domain : entry->second.reach.domains) {
+    domains_[domain].faults.push_back(&entry->second);
+    mark_stale(domain);
+  }
 }
 
 void HiddenFaults::remove(const Fault& fault, Impacts& impacts) {
-  const auto found = hidden_.begin() + static_cast<std::ptrdiff_t>(index_of(fault.key));
+  const auto entry = oldest_with_key(by_key_, fault.key);
+  const Hidden& hidden = entry->second;
   for (const HolderId holder : impacts.ids())
-    impacts[holder].corrupted = (found->corrupted & bit_of(holder)) != 0;
-  mark_stale(found->reach.domains);
-  hidden_.erase(found);
+    impacts[holder].corrupted = (hidden.corrupted & bit_of(holder)) != 0;
+  for (const DomainId domain : hidden.reach.domains) {
+    std::erase(domains_[domain].faults, &hidden);
+    mark_stale(domain);
+  }
+  by_key_.erase(entry);
 }
 
 // A cooling unit's fault is in plain sight, and ends with its own repair.
 void HiddenFaults::mend(const Repair& repair, const Reach& reach) {
   const Part& part = repair.part;
-  if (!(repair.was_broken || repair.retired) || part.component == Component::cooling_unit) return;
-  for (Hidden& hidden : hidden_) {
-    const Part& ailing = hidden.fault.part;
+  if (by_key_.empty() || !(repair.was_broken || repair.retired) ||
+      part.component == Component::cooling_unit)
+    return;
+  for (Hidden* hidden : domains_[part.domain].faults) {
+    const Part& ailing = hidden->part;
     if (ailing.domain != part.domain) continue;
-    const Span gpus = hidden.reach.gpus;
+    const Span gpus = hidden->reach.gpus;
     const bool is_same = ailing.component == part.component && ailing.index == part.index;
     const bool is_inside = is_in_host(part.component) && is_in_host(ailing.component) &&
                            gpus.first >= reach.gpus.first && gpus.past() <= reach.gpus.past();
     if (!is_same && !is_inside) continue;
-    hidden.mended = true;
-    mark_stale(hidden.reach.domains);
+    hidden->mended = true;
+    for (const DomainId domain : hidden->reach.domains) mark_stale(domain);
   }
 }
 
 bool HiddenFaults::is_gone(const Fault& fault) const {
-  const Hidden& hidden = hidden_[index_of(fault.key)];
+  const Hidden& hidden = oldest_with_key(by_key_, fault.key)->second;
   return hidden.mended && hidden.corrupted == 0;
 }
 
 void HiddenFaults::set_corrupted(std::uint64_t key, HolderId holder, bool corrupted) {
-  std::uint64_t& holders = hidden_[index_of(key)].corrupted;
-  holders = corrupted ? holders | bit_of(holder) : holders & ~bit_of(holder);
-}
-
-std::size_t HiddenFaults::index_of(std::uint64_t key) const {
-  const auto found = std::find_if(hidden_.begin(), hidden_.end(),
-                                  [&](const Hidden& hidden) { return hidden.fault.key == key; });
-  invariant(found != hidden_.end(), "a fault stays hidden until it is found");
-  return static_cast<std::size_t>(found - hidden_.begin());
-}
-
-void HiddenFaults::forget_ranks() {
-  for (const Hidden& hidden : hidden_) mark_stale(hidden.reach.domains);
-}
-
-void HiddenFaults::mark_stale(IdRange<DomainId> domains) {
-  for (const DomainId domain : domains) {
-    if (std::exchange(is_stale_[domain], 1) == 0) stale_.push_back(domain);
-  }
-}
-
-// Marks the domains that ailing ranks may have left, and those where ranks may have begun to ail.
-void HiddenFaults::find_moves(const Impacts& impacts) {
-  for (const HolderId holder : impacts.ids()) {
-    const Impact& impact = impacts[holder];
-    // One span around all that moved is enough, since looking a domain up again does no harm.
-    int first = std::numeric_limits<int>::max();
-    int past = 0;
-    for (const auto* spans : {&impact.wiped, &impact.stopped, &impact.filled, &impact.moved}) {
-      for (const Span span : *spans) {
-        first = std::min(first, span.first);
-        past = std::max(past, span.past());
-      }
-    }
-    if (past == 0) continue;
-    const auto mark_if_moved = [&](DomainId domain, Span ranks) {
-      if (ranks.first < past && first < ranks.past())
-        mark_stale({number(domain), number(domain) + 1});
-    };
-    for (const AilingRanks& ailing : ailing_[holder]) mark_if_moved(ailing.domain, ailing.ranks());
-    for (const Hidden& hidden : hidden_) {
-      for (const DomainId domain : hidden.reach.domains) {
-        if (const Occupancy::Tenant& tenant = occupancy_.tenant(domain); tenant.holder == holder)
-          mark_if_moved(domain, layout_.holdings[holder].places[tenant.place].ranks);
+  Hidden& hidden = oldest_with_key(by_key_, key)->second;
+  hidden.corrupted =
+      corrupted ? hidden.corrupted | bit_of(holder) : hidden.corrupted & ~bit_of(holder);
+  std::set<AilingRanks>& yet_to_corrupt = holders_[holder].yet_to_corrupt;
+  for (const DomainId domain : hidden.reach.domains) {
+    for (const AilingRanks& ailing : domains_[domain].ailing) {
+      if (domains_[domain].holder != holder || ailing.onset != hidden.onset) continue;
+      if (corrupted) {
+        yet_to_corrupt.erase(ailing);
+      } else {
+        yet_to_corrupt.insert(ailing);
       }
     }
   }
 }
 
-void HiddenFaults::review_each(Impacts& impacts) {
-  find_moves(impacts);
-  if (stale_.empty()) return;
-  const auto is_stale = [&](const AilingRanks& ailing) { return is_stale_[ailing.domain] != 0; };
-  for (const HolderId holder : impacts.ids())
-    impacts[holder].hidden_changed = std::erase_if(ailing_[holder], is_stale) > 0;
-  for (const Hidden& hidden : hidden_) {
-    const Fault& fault = hidden.fault;
-    for (const DomainId domain : hidden.reach.domains) {
-      if (is_stale_[domain] == 0 || hidden.mended) continue;
-      const Occupancy::Tenant& tenant = occupancy_.tenant(domain);
-      if (!tenant.exists()) continue;
-      ranks_.clear();
-      occupancy_.add_ranks(domain, hidden.reach.gpus, ranks_);
-      for (const Span span : ranks_) {
-        ailing_[tenant.holder].push_back(
-            {span.first, span.count, domain, fault.key, {1 - fault.slowdown, fault.cause}});
-        impacts[tenant.holder].hidden_changed = true;
-      }
+void HiddenFaults::mark_stale(DomainId domain) {
+  if (!std::exchange(domains_[domain].is_stale, true)) stale_.push_back(domain);
+}
+
+void HiddenFaults::forget_ranks(DomainId id, Impacts& impacts) {
+  InDomain& domain = domains_[id];
+  domain.is_stale = false;
+  for (const AilingRanks& ailing : domain.ailing) {
+    holders_[domain.holder].ailing.erase(ailing);
+    holders_[domain.holder].yet_to_corrupt.erase(ailing);
+    impacts[domain.holder].hidden_changed = true;
+  }
+  domain.ailing.clear();
+}
+
+void HiddenFaults::look_up_ranks(DomainId id, Impacts& impacts) {
+  if (!occupancy_.tenant(id).exists()) return;
+  InDomain& domain = domains_[id];
+  domain.holder = occupancy_.tenant(id).holder;
+  for (const Hidden* hidden : domain.faults) {
+    if (hidden->mended) continue;
+    ranks_.clear();
+    occupancy_.add_ranks(id, hidden->reach.gpus, ranks_);
+    for (const Span span : ranks_) {
+      const AilingRanks ailing{span.first, span.count, hidden->key, hidden->onset,
+                               hidden->straggling};
+      domain.ailing.push_back(ailing);
+      holders_[domain.holder].ailing.insert(ailing);
+      if (ailing.corrupts() && (hidden->corrupted & bit_of(domain.holder)) == 0)
+        holders_[domain.holder].yet_to_corrupt.insert(ailing);
+      impacts[domain.holder].hidden_changed = true;
     }
   }
-  for (const DomainId domain : stale_) is_stale_[domain] = 0;
-  stale_.clear();
 }
 
 }  // namespace racksim

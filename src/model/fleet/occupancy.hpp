@@ -36,11 +36,11 @@ class Occupancy {
   void give_up(DomainId domain);
   // Moves the ranks on `gpus`, which went out, to the domain's spare ones.
   void reseat(DomainId domain, Span gpus);
-  // Follows a change of its health.
+  // Follows a change of the domain's health.
   void review(DomainId id);
 
   bool holds_any(const Reach& reach) const;
-  // Those of its tenant on `gpus`, or all of them if that is empty.
+  // Adds the tenant's ranks on `gpus`, or all of them if that is empty.
   void add_ranks(DomainId domain, Span gpus, std::vector<Span>& ranks) const;
 
   // The section's lowest idle domain with that many usable GPUs, if there is one.

@@ -36,16 +36,16 @@ class Placement {
   int whole_replicas() const { return whole_replicas_; }
   int held_gpus() const { return held_gpus_; }
   const Table<BuildingId, int>& held_by_building() const { return held_by_building_; }
-  // In buildings that it does not start in.
+  // The GPUs that it holds in buildings that it does not start in.
   int remote_gpus() const { return remote_gpus_; }
   int wanted_gpus() const { return wanted_gpus_; }
-  // That are open.
+  // Whether any of its places in the pool is open.
   bool has_places(PoolId pool) const { return pools_[pool].has_places; }
-  // By their index in the pool.
+  // The set holds each place by its index in the pool.
   const BitSet& empty_places(PoolId pool) const { return pools_[pool].empty; }
   IdRange<PlaceId> places_of(ReplicaId replica) const { return places_of_[replica]; }
   DomainId domain_in(PlaceId place) const { return domain_in_[place]; }
-  // Of its domain, or its usual one while it is empty.
+  // The building of the place's domain, or its usual one while it is empty.
   BuildingId building_of(PlaceId place) const {
     return domain_in_[place] == no_id<DomainId> ? holding_.places[place].home
                                                 : layout_.domains[domain_in_[place]].building;
@@ -69,8 +69,8 @@ class Placement {
   Occupancy& occupancy_;
   const RemoteSpares& remote_;
   Table<PlaceId, DomainId> domain_in_;
-  Table<ReplicaId, int> empty_places_;  // Of those that are open.
-  BitSet is_open_;                      // Replicas.
+  Table<ReplicaId, int> empty_places_;  // Only open places count.
+  BitSet is_open_;                      // A bit for each replica.
   Table<ReplicaId, IdRange<PlaceId>> places_of_;
   Table<PoolId, PoolState> pools_;
   Table<BuildingId, int> held_by_building_;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/fleet/placement.hpp"
-#include "model/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace racksim {
 

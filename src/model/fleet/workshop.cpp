@@ -11,7 +11,7 @@ bool takes_a_crew(const Layout& layout, const Part& part) {
   } else if (part.domain != no_id<DomainId> && part.component != Component::site) {
     building = layout.domains[part.domain].building;
   }
-  return building == no_id<BuildingId> || layout.is_usable(building);
+  return building == no_id<BuildingId> || layout.buildings[building].is_usable;
 }
 
 }  // namespace

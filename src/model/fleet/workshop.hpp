@@ -8,7 +8,7 @@
 #include <queue>
 #include <vector>
 
-#include "model/fleet/fault.hpp"
+#include "plan/fault.hpp"
 
 namespace racksim {
 

@@ -13,14 +13,15 @@ constexpr std::size_t most_remembered_links = 100'000;
 
 }  // namespace
 
-Lanes::Lanes(const Site& site, const NetworkHealth& health, const Spreads& spreads,
+Lanes::Lanes(const Site& site, const NetworkHealth& health, const BuildingShares& building_shares,
              Exchanges exchanges, Engine& engine, bool remembers)
     : site_(site),
       health_(health),
-      spreads_(spreads),
+      building_shares_(building_shares),
       exchanges_(std::move(exchanges)),
       engine_(engine),
-      remembers_(remembers) {
+      remembers_(remembers),
+      known_rates_(site, engine) {
   for (const HolderId holder : exchanges_.ids()) {
     if (exchanges_[holder] != nullptr) present_ |= bit_of(holder);
   }
@@ -55,7 +56,7 @@ void Lanes::follow_bag() {
     if (exchanges_[holder] == nullptr) continue;
     for (const BuildingId building : exchanges_[holder]->members) {
       const bool takes_part = health_.is_connected(building) &&
-                              exchanges_[holder]->takes_part(building, spreads_.of(holder));
+                              exchanges_[holder]->takes_part(building, building_shares_.of(holder));
       if (takes_part) members[holder].push_back(building);
       key.push_back(takes_part ? 1 : 0);
     }
@@ -72,7 +73,35 @@ void Lanes::follow_bag() {
                                         : exchange->ring_over(members[holder], site_, now));
     bag_->at_full_rate.add(exchange == nullptr ? ExchangeTimes{}
                                                : exchange->at_full_rate(members[holder], site_));
+    if (bag_->rings[holder].bytes > 0) bag_->crossing |= bit_of(holder);
   }
+  if (std::popcount(bag_->crossing) > 1) find_neighbours(*bag_);
+}
+
+void Lanes::find_neighbours(BagState& state) const {
+  Table<LinkId, ExchangeSet> users(number(site_.storage_link()));
+  for (const HolderId holder : state.rings.ids()) {
+    for (const Route& hop : state.rings[holder].hops) {
+      for (const LinkId link : hop.links) users[link] |= bit_of(holder);
+    }
+  }
+  for (const Ring& ring : state.rings) {
+    ExchangeSet neighbours = 0;
+    for (const Route& hop : ring.hops) {
+      for (const LinkId link : hop.links) neighbours |= users[link];
+    }
+    state.neighbours.add(neighbours);
+  }
+}
+
+ExchangeSet Lanes::exchanges_in(BuildingId zone, ExchangeSet among) const {
+  if (zone == bag_zone) return among & bag_->crossing;
+  ExchangeSet found = 0;
+  for (ExchangeSet left = among & present_; left != 0; left &= left - 1) {
+    const HolderId holder{std::countr_zero(left)};
+    if (building_shares_.of(holder)[zone] > 0) found |= bit_of(holder);
+  }
+  return found;
 }
 
 const Bandwidths& Lanes::bandwidths(BuildingId zone) const {
@@ -80,7 +109,7 @@ const Bandwidths& Lanes::bandwidths(BuildingId zone) const {
 }
 
 const Sharing& Lanes::share(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside) {
-  beside &= present_;
+  beside = exchanges_in(zone, beside);
   key_.clear();
   const auto append = [&](auto part) { key_.push_back(static_cast<char32_t>(part)); };
   append(zone);
@@ -88,7 +117,7 @@ const Sharing& Lanes::share(BuildingId zone, std::span<const LaneId> flows, Exch
   append(beside >> 32);
   append(beside);
   for (ExchangeSet left = zone == bag_zone ? 0 : beside; left != 0; left &= left - 1)
-    append(spreads_.of(HolderId{std::countr_zero(left)})[zone]);
+    append(building_shares_.of(HolderId{std::countr_zero(left)})[zone]);
   for (const LaneId lane : flows) append(lane);
   if (!remembers_ || remembered_size_ > most_remembered_flows) {
     remembered_.clear();
@@ -99,17 +128,23 @@ const Sharing& Lanes::share(BuildingId zone, std::span<const LaneId> flows, Exch
   return remembered_[key_] = measure(zone, flows, beside);
 }
 
+std::vector<double> Lanes::rates_of(std::span<const Route* const> routes, BuildingId zone) {
+  return remembers_ ? known_rates_.of(routes, bandwidths(zone))
+                    : engine_.measure_rates(routes, bandwidths(zone));
+}
+
 Sharing Lanes::measure(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside) {
   std::vector<const Route*> routes;
   for (const LaneId lane : flows) {
     if (const Route* const taken = route(lane)) routes.push_back(taken);
   }
-  Sharing sharing{{}, Table<HolderId, double>(exchanges_.size())};
-  if (!routes.empty()) sharing.rates = engine_.measure_rates(routes, bandwidths(zone));
+  Sharing sharing{{}, {}, Table<HolderId, double>(exchanges_.size())};
+  if (!routes.empty()) sharing.rates = sharing.rates_alone = rates_of(routes, zone);
   if (beside != 0) add_exchanges(zone, routes, beside, sharing);
   for (std::size_t i = 0; i < flows.size(); ++i) {
-    if (route(flows[i]) == nullptr)
-      sharing.rates.insert(sharing.rates.begin() + static_cast<int>(i), 0);
+    if (route(flows[i]) != nullptr) continue;
+    for (auto* rates : {&sharing.rates, &sharing.rates_alone})
+      rates->insert(rates->begin() + static_cast<int>(i), 0);
   }
   return sharing;
 }
@@ -117,7 +152,7 @@ Sharing Lanes::measure(BuildingId zone, std::span<const LaneId> flows, ExchangeS
 Lanes::Stage Lanes::stage_of(HolderId holder, BuildingId zone) {
   if (zone != bag_zone) {
     return {holder,
-            exchanges_[holder]->fabric_bytes(zone, spreads_.of(holder)[zone]),
+            exchanges_[holder]->fabric_bytes(zone, building_shares_.of(holder)[zone]),
             {route(between(site_.node_of(zone), site_.inside(zone)))}};
   }
   Stage stage{holder, bag_->rings[holder].bytes, {}};
@@ -129,7 +164,7 @@ Lanes::Stage Lanes::stage_of(HolderId holder, BuildingId zone) {
 void Lanes::add_exchanges(BuildingId zone, const std::vector<const Route*>& routes,
                           ExchangeSet beside, Sharing& sharing) {
   const bool across = zone == bag_zone;
-  const std::vector<double> alone = sharing.rates;
+  const std::vector<double>& alone = sharing.rates_alone;
   std::vector<Stage> stages;
   for (const HolderId holder : exchanges_.ids()) {
     if ((beside & bit_of(holder)) == 0) continue;
@@ -137,7 +172,7 @@ void Lanes::add_exchanges(BuildingId zone, const std::vector<const Route*>& rout
     if (stage.bytes == 0) continue;
     std::vector<const Route*> all = routes;
     all.insert(all.end(), stage.hops.begin(), stage.hops.end());
-    const std::vector<double> contested = engine_.measure_rates(all, bandwidths(zone));
+    const std::vector<double> contested = rates_of(all, zone);
     stage.sending =
         stage.bytes / *std::min_element(contested.begin() + std::ssize(routes), contested.end());
     sharing.exchange_seconds[holder] =
@@ -150,8 +185,9 @@ void Lanes::add_exchanges(BuildingId zone, const std::vector<const Route*>& rout
     for (std::size_t i = 0; i < routes.size(); ++i) {
       sharing.rates[i] += stage.busy * (contested[i] - alone[i]) * (sharing.rates[i] / alone[i]);
       // Measured rates are exact to about twelve digits.
-      if (std::abs(contested[i] - alone[i]) > 1e-9 * alone[i]) sharing.flows_are_slowed = true;
+      if (std::abs(contested[i] - alone[i]) > 1e-9 * alone[i]) stage.slows_flows = true;
     }
+    sharing.flows_are_slowed = sharing.flows_are_slowed || stage.slows_flows;
     stages.push_back(std::move(stage));
   }
   // In a fabric each job keeps to the ports of its own GPUs.
@@ -162,13 +198,18 @@ void Lanes::add_exchanges(BuildingId zone, const std::vector<const Route*>& rout
 }
 
 // The steps of two jobs are not in time with each other, so each meets the other for the share of
-// the time that this is on the links.
-void Lanes::let_rings_meet(std::vector<const Route*> routes, const Stage& first,
+// the time that the other is on the links.
+void Lanes::let_rings_meet(const std::vector<const Route*>& routes, const Stage& first,
                            const Stage& second, Sharing& sharing) {
+  // A ring can slow another only on a link of both, or through a flow whose rate it changes.
+  if ((bag_->neighbours[first.holder] & bit_of(second.holder)) == 0 && !first.slows_flows &&
+      !second.slows_flows)
+    return;
+  std::vector<const Route*> all = routes;
   auto from = std::ssize(routes);
   for (const Stage* stage : {&first, &second})
-    routes.insert(routes.end(), stage->hops.begin(), stage->hops.end());
-  const std::vector<double> rates = engine_.measure_rates(routes, bandwidths(bag_zone));
+    all.insert(all.end(), stage->hops.begin(), stage->hops.end());
+  const std::vector<double> rates = rates_of(all, bag_zone);
   for (const auto& [stage, other] : {std::pair(&first, &second), {&second, &first}}) {
     const auto past = from + std::ssize(stage->hops);
     const double together =

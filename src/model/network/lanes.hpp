@@ -9,16 +9,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/engine.hpp"
-#include "model/network/exchange.hpp"
+#include "model/network/building_shares.hpp"
+#include "model/network/engine.hpp"
+#include "model/network/known_rates.hpp"
 #include "model/network/network_health.hpp"
-#include "model/network/spreads.hpp"
+#include "plan/exchange.hpp"
 
 namespace racksim {
 
 enum class LaneId : std::int32_t {};
 
-// A zone goes by its building, and this is that of BAG.
+// A fabric's zone goes by its building, and BAG has none.
 inline constexpr BuildingId bag_zone = no_id<BuildingId>;
 
 // A bit for each holder.
@@ -27,19 +28,20 @@ inline constexpr ExchangeSet all_exchanges = ~ExchangeSet{0};
 
 struct Sharing {
   std::vector<double> rates;                 // Bytes a second for each flow, averaged over a step.
-  Table<HolderId, double> exchange_seconds;  // What the zone's stage of each takes beside them.
-  bool flows_are_slowed = false;             // By an exchange.
+  std::vector<double> rates_alone;           // Each flow's rate while no exchange is on the links.
+  Table<HolderId, double> exchange_seconds;  // Each exchange's stage in the zone, beside the flows.
+  bool flows_are_slowed = false;             // Whether an exchange slows any flow.
 };
 
 class Lanes {
  public:
-  Lanes(const Site& site, const NetworkHealth& health, const Spreads& spreads, Exchanges exchanges,
-        Engine& engine, bool remembers);
+  Lanes(const Site& site, const NetworkHealth& health, const BuildingShares& building_shares,
+        Exchanges exchanges, Engine& engine, bool remembers);
 
   LaneId between(NodeId from, NodeId to);
   BuildingId zone(LaneId lane) const { return lanes_[lane].zone; }
   const Site& site() const { return site_; }
-  const Spreads& spreads() const { return spreads_; }
+  const BuildingShares& building_shares() const { return building_shares_; }
   const Exchanges& exchanges() const { return exchanges_; }
   ExchangeSet present() const { return present_; }
 
@@ -50,13 +52,13 @@ class Lanes {
   // Until this is called, BAG is taken to be as it was.
   void follow_bag();
   const Bandwidths& bandwidths(BuildingId zone) const;
-  // Of the exchange over the buildings that are in its ring at present.
+  // The times of the holder's exchange over the buildings that are in its ring at present.
   const ExchangeTimes& times_at_full_rate(HolderId holder) const {
     return bag_->at_full_rate[holder];
   }
 
-  // For flows of one zone. It holds until the next call. The engine is asked once for each
-  // combination of bandwidths and flows.
+  // For flows of one zone. What it returns holds until the next call. If the lanes remember, it is
+  // worked out once for each combination of bandwidths and flows.
   const Sharing& share(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside);
 
  private:
@@ -75,6 +77,8 @@ class Lanes {
     Bandwidths bandwidths;
     std::deque<KnownRoute> routes;  // By lane.
     Table<HolderId, Ring> rings;
+    ExchangeSet crossing = 0;                 // The exchanges whose rings send anything.
+    Table<HolderId, ExchangeSet> neighbours;  // The rings that have a link in common with each.
     Table<HolderId, ExchangeTimes> at_full_rate;
   };
   // One exchange's stage in a zone.
@@ -83,23 +87,28 @@ class Lanes {
     double bytes;
     std::vector<const Route*> hops;
     double sending = 0;  // Seconds, beside the other flows.
-    double busy = 0;     // The share of the time that this is.
+    double busy = 0;     // The share of the time that it is sending.
+    bool slows_flows = false;
   };
 
+  void find_neighbours(BagState& state) const;
+  ExchangeSet exchanges_in(BuildingId zone, ExchangeSet among) const;
+  std::vector<double> rates_of(std::span<const Route* const> routes, BuildingId zone);
   Sharing measure(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside);
   void add_exchanges(BuildingId zone, const std::vector<const Route*>& routes, ExchangeSet beside,
                      Sharing& sharing);
   Stage stage_of(HolderId holder, BuildingId zone);
-  void let_rings_meet(std::vector<const Route*> routes, const Stage& first, const Stage& second,
-                      Sharing& sharing);
+  void let_rings_meet(const std::vector<const Route*>& routes, const Stage& first,
+                      const Stage& second, Sharing& sharing);
 
   const Site& site_;
   const NetworkHealth& health_;
-  const Spreads& spreads_;
+  const BuildingShares& building_shares_;
   Exchanges exchanges_;
   ExchangeSet present_ = 0;
   Engine& engine_;
   bool remembers_;
+  KnownRates known_rates_;
   Table<LaneId, Lane> lanes_;
   std::unordered_map<std::int64_t, LaneId> lane_ids_;  // By both ends.
   std::map<std::vector<double>, BagState> bag_states_;

@@ -6,15 +6,17 @@
 
 namespace racksim {
 
-Traffic::Traffic(const Site& site, const NetworkHealth& health, const Spreads& spreads,
-                 Exchanges exchanges, Engine& engine, bool shortcuts)
-    : lanes_(site, health, spreads, std::move(exchanges), engine, shortcuts),
+Traffic::Traffic(const Site& site, const NetworkHealth& health,
+                 const BuildingShares& building_shares, Exchanges exchanges, Engine& engine,
+                 bool shortcuts)
+    : lanes_(site, health, building_shares, std::move(exchanges), engine, shortcuts),
       health_(health),
       engine_(engine),
-      runs_in_engine_(!shortcuts && lanes_.present() == 0),
+      runs_in_engine_(!shortcuts),
       exchanging_(lanes_.present()),
       idle_times_(lanes_.exchanges().size()),
       exchange_times_(idle_times_),
+      earlier_times_(idle_times_),
       load_(site.links().size()) {
   for (const Exchange* exchange : lanes_.exchanges())
     idle_inside_.add(
@@ -29,8 +31,8 @@ TransferId Traffic::start(std::span<const Flow> flows, Tag tag, Instant now, Ins
     return std::pair(lanes_.zone(lane), lane) < std::pair(lanes_.zone(other.lane), other.lane);
   };
   for (const Flow& flow : flows) {
-    launch(*flows_.insert(std::upper_bound(flows_.begin(), flows_.end(), flow.lane, precedes),
-                          {id, flow.lane, flow.bytes}));
+    flows_.insert(std::upper_bound(flows_.begin(), flows_.end(), flow.lane, precedes),
+                  {id, flow.lane, flow.bytes});
   }
   replan();
   return id;
@@ -68,7 +70,6 @@ void Traffic::follow(const NetworkChange& change, Instant now) {
   send_until(now);
   for (ActiveFlow& flow : flows_) recall(flow);
   if (change.bag) lanes_.follow_bag();
-  for (ActiveFlow& flow : flows_) launch(flow);
   for (const HolderId holder : idle_times_.ids()) {
     if (lanes_.exchanges()[holder] != nullptr) time_idle_exchange(holder, change);
   }
@@ -91,7 +92,8 @@ bool Traffic::flow_ends_before(Instant time) {
   });
   end_flow(*flow, ended->at);
   flows_.erase(flow);
-  replan();
+  // Other flows may end at the same instant, so the new rates wait for advance().
+  due_ = std::min(due_, ended->at);
   return true;
 }
 
@@ -111,15 +113,15 @@ bool Traffic::would_compete(const Bandwidths& load) {
 }
 
 void Traffic::launch(ActiveFlow& flow) {
-  if (!runs_in_engine_) return;
-  if (const Route* const route = lanes_.route(flow.lane)) {
-    flow.in_engine = engine_.start_flow(*route, flow.bytes, health_.bandwidths());
-  }
+  const Route* const route = lanes_.route(flow.lane);
+  if (route == nullptr || flow.in_engine != no_id<FlowId>) return;
+  flow.in_engine = engine_.start_flow(*route, flow.bytes * flow.padding,
+                                      lanes_.bandwidths(lanes_.zone(flow.lane)));
 }
 
 void Traffic::recall(ActiveFlow& flow) {
   if (flow.in_engine == no_id<FlowId>) return;
-  flow.bytes = engine_.cancel_flow(std::exchange(flow.in_engine, no_id<FlowId>));
+  flow.bytes = engine_.cancel_flow(std::exchange(flow.in_engine, no_id<FlowId>)) / flow.padding;
 }
 
 void Traffic::send_until(Instant now) {
@@ -154,7 +156,7 @@ void Traffic::time_idle_exchange(HolderId holder, const NetworkChange& change) {
   if (change.bag) idle_times_[holder].across = seconds_in(bag_zone);
 }
 
-// For `active_lanes_`.
+// Shares the zone among the flows in `active_lanes_`.
 const Sharing& Traffic::share(BuildingId zone) {
   const Sharing& sharing = lanes_.share(zone, active_lanes_, exchanging_);
   for (const HolderId holder : exchange_times_.ids()) {
@@ -165,14 +167,7 @@ const Sharing& Traffic::share(BuildingId zone) {
   return sharing;
 }
 
-void Traffic::replan() {
-  due_ = never;
-  for (const ActiveTransfer& active : transfers_) {
-    if (active.flows_left == 0) due_ = std::min(due_, active.arrives);
-  }
-  ++changes_;
-  if (lanes_.present() != 0) exchange_times_ = idle_times_;
-  if (runs_in_engine_) return;
+void Traffic::share_zones() {
   if (std::popcount(exchanging_) > 1 &&
       (flows_.empty() || lanes_.zone(flows_.front().lane) != bag_zone)) {
     active_lanes_.clear();
@@ -184,13 +179,42 @@ void Traffic::replan() {
     for (auto next = flow; next != flows_.end() && lanes_.zone(next->lane) == zone; ++next) {
       active_lanes_.push_back(next->lane);
     }
-    for (const double rate : share(zone).rates) {
+    const Sharing& sharing = share(zone);
+    for (std::size_t i = 0; i < sharing.rates.size(); ++i, ++flow) {
+      const double rate = sharing.rates[i];
+      if (runs_in_engine_) {
+        // An exchange is an average over a step, and so cannot be a flow in the engine. Each flow
+        // carries the bytes of the exchanges that take its place on the links.
+        flow->padding = rate > 0 ? sharing.rates_alone[i] / rate : 1;
+        continue;
+      }
       flow->rate = rate;
       flow->ends = rate > 0 ? sent_until_ + from_seconds(flow->bytes / rate) : never;
       due_ = std::min(due_, flow->ends);
-      ++flow;
     }
   }
+}
+
+void Traffic::replan() {
+  due_ = never;
+  for (const ActiveTransfer& active : transfers_) {
+    if (active.flows_left == 0) due_ = std::min(due_, active.arrives);
+  }
+  ++changes_;
+  if (lanes_.present() != 0) {
+    std::swap(earlier_times_, exchange_times_);
+    exchange_times_ = idle_times_;
+    // The engine measures rates only on an idle network.
+    for (ActiveFlow& flow : flows_) recall(flow);
+    share_zones();
+    for (const HolderId holder : exchange_times_.ids()) {
+      if (exchange_times_[holder] != earlier_times_[holder]) retimed_ |= bit_of(holder);
+    }
+  } else if (!runs_in_engine_) {
+    share_zones();
+  }
+  if (!runs_in_engine_) return;
+  for (ActiveFlow& flow : flows_) launch(flow);
 }
 
 }  // namespace racksim

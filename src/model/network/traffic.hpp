@@ -4,9 +4,10 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "model/network/rehearsal.hpp"
+#include "model/network/transfer_forecast.hpp"
 
 namespace racksim {
 
@@ -25,9 +26,8 @@ struct Transfer {
 class Traffic {
  public:
   // With `shortcuts`, flows advance by arithmetic at rates remembered from the engine. Without,
-  // each one runs in the engine from start to end; beside an exchange, whose load is an average,
-  // rates are measured anew at each change.
-  Traffic(const Site& site, const NetworkHealth& health, const Spreads& spreads,
+  // each one runs in the engine, which says when it ends.
+  Traffic(const Site& site, const NetworkHealth& health, const BuildingShares& building_shares,
           Exchanges exchanges, Engine& engine, bool shortcuts);
 
   Lanes& lanes() { return lanes_; }
@@ -38,17 +38,20 @@ class Traffic {
   // Returns the bytes that it had not sent.
   double cancel(TransferId transfer, Instant now);
 
-  // When advance() is next due. That returns a transfer if one is done.
+  // When advance() is next due.
   Instant due() const { return due_; }
+  // Returns a transfer if one is done.
   std::optional<Transfer> advance(Instant now);
 
   void follow(const NetworkChange& change, Instant now);
   void set_exchanging(HolderId holder, bool exchanging, Instant now);
-  // Beside the transfers and exchanges under way.
+  // The times of the holder's exchange beside the transfers and exchanges under way.
   const ExchangeTimes& exchange_times(HolderId holder) const { return exchange_times_[holder]; }
   const ExchangeTimes& idle_exchange_times(HolderId holder) const { return idle_times_[holder]; }
   // Grows whenever rates may have changed.
   std::int64_t changes() const { return changes_; }
+  // The holders whose exchange has had other times since the last call.
+  ExchangeSet take_retimed() { return std::exchange(retimed_, 0); }
 
   // Without shortcuts only the engine knows when flows end. This runs it up to `time`, unless a
   // flow ends first.
@@ -65,6 +68,7 @@ class Traffic {
     double rate = 0;
     Instant ends = never;
     FlowId in_engine = no_id<FlowId>;
+    double padding = 1;  // The bytes that the engine sends for each of the flow's own.
   };
   struct ActiveTransfer {
     Transfer transfer;
@@ -78,6 +82,7 @@ class Traffic {
   void end_flow(const ActiveFlow& flow, Instant now);
   void time_idle_exchange(HolderId holder, const NetworkChange& change);
   const Sharing& share(BuildingId zone);
+  void share_zones();
   void replan();
 
   Lanes lanes_;
@@ -92,6 +97,7 @@ class Traffic {
   Instant due_ = never;
 
   std::int64_t changes_ = 0;
+  ExchangeSet retimed_ = 0;
 
   ExchangeSet exchanging_;
   // Each exchange's times with nothing else under way.
@@ -99,7 +105,9 @@ class Traffic {
   Table<HolderId, ExchangeTimes> idle_times_;
   Table<HolderId, ExchangeTimes> exchange_times_;
 
-  std::vector<LaneId> active_lanes_;  // These two are kept to spare allocations.
+  // These are kept to spare allocations.
+  Table<HolderId, ExchangeTimes> earlier_times_;
+  std::vector<LaneId> active_lanes_;
   Bandwidths load_;
 };
 

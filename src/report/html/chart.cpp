@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/ids.hpp"
-#include "scenario/json.hpp"
+#include "scenario/yaml/json.hpp"
 
 namespace racksim {
 namespace {

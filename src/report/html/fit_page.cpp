@@ -7,12 +7,19 @@
 #include "report/fit_report.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
-#include "report/text_layout.hpp"
+#include "report/text/text_layout.hpp"
 
 namespace racksim {
 namespace {
 
 constexpr const char* of_model = "one run of the model";
+
+void add_reading(Page& page, const OutageLog& log) {
+  Rows rows = reading_rows(log);
+  rows.insert(rows.begin(), {"What was read", ""});
+  for (const RowNote& note : log.reading.notes) rows.push_back({"", note.text});
+  page.add_table(rows, "ll");
+}
 
 void add_candidates(Page& page, const Fit& fit) {
   Chart chart{"candidates", Chart::Kind::bars, {"hosts down at once"}, {}, {{"mean"}, {"P99"}}};
@@ -99,6 +106,7 @@ std::string fit_html(const OutageLog& log, const Fit& fit, const OutageLog& simu
                         fixed(modelled.p99, 1), fixed(fit.logged.p99, 0)),
             describe_log(log, fit), command);
   page.add_warnings(fit.warnings);
+  add_reading(page, log);
   add_candidates(page, fit);
   add_hosts_down(page, log, simulated);
   add_repairs(page, log, simulated);
@@ -107,9 +115,11 @@ std::string fit_html(const OutageLog& log, const Fit& fit, const OutageLog& simu
                            {"GPUs a host", readable(fit.fleet.gpus_per_host), "--gpus-per-host"},
                            {"the fleet at the start", "healthy", "assumed"}},
                           {}};
-  for (const auto& row : estimate_rows(fit))
-    assumptions.values.push_back({row.at(0), row.at(1), "calibrated: estimated from the log"});
-  for (const std::string& note : log.notes) assumptions.notes.push_back({"the log", note});
+  for (const auto& row : estimate_rows(fit)) {
+    const bool is_given = row.at(0) == "repair" && log.given_repair;
+    assumptions.values.push_back(
+        {row.at(0), row.at(1), is_given ? "assumed" : "calibrated: estimated from the log"});
+  }
   page.add_assumptions(assumptions);
   return page.finish();
 }

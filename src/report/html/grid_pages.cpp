@@ -142,7 +142,7 @@ class GridCharts {
                               .is_reference = true});
     }
     for (Series& curve : chart.series) curve.positions = positions;
-    std::string caption = meaning_of(statistic.figure) + " Bands are 95% intervals.";
+    std::string caption = figure_named(statistic.figure).help + " Bands are 95% intervals.";
     if (plane_.rows().size() > 1)
       caption += " There is a curve for each " + plane_.other_keys() + ".";
     if (best_ != nullptr) caption += " The ring is the point that the title names.";
@@ -165,7 +165,7 @@ class GridCharts {
     if (best_ != nullptr)
       chart.mark = {static_cast<double>(plane_.column_of(best_->number)),
                     static_cast<double>(plane_.row_of(best_->number))};
-    std::string caption = meaning_of(statistic.figure) + " Darker is higher, by rank.";
+    std::string caption = figure_named(statistic.figure).help + " Darker is higher, by rank.";
     if (best_ != nullptr) caption += " The frame is the point that the title names.";
     page_.add_chart(statistic.name(), caption, std::move(chart));
   }
@@ -225,7 +225,7 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
   std::vector<std::string> figures{figure.empty() ? leading_figure(points) : figure};
   add_new(figures, usual_figures(points));
   const Statistic leading{figures.front(), {}};
-  const bool more_is_better = is_better_high(leading.figure);
+  const bool more_is_better = figure_named(leading.figure).better == Better::higher;
   const auto score = [&](const Point& point) {
     double value = value_for_judging(leading, point.summary, more_is_better);
     // The middle of an interval allows for the rare events that happened not to come.

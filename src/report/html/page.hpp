@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/html/chart.hpp"
-#include "report/text_layout.hpp"
+#include "report/text/text_layout.hpp"
 #include "scenario/assumptions.hpp"
 
 namespace racksim {

@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
-#include "report/run_text.hpp"
 #include "report/study_words.hpp"
+#include "report/text/run_text.hpp"
 
 namespace racksim {
 namespace {
@@ -22,7 +22,7 @@ void add_bar(Series& series, const Estimate& estimate, std::string text) {
 
 ChartAxis change_axis(const std::string& figure) {
   return {fmt::format("change in {} ({})", figure,
-                      is_share(figure) ? "percentage points" : unit_of(figure)),
+                      is_share(figure) ? "percentage points" : figure_named(figure).unit),
           is_share(figure)};
 }
 
@@ -58,7 +58,7 @@ void add_differences(Page& page, const std::vector<Contender>& contenders,
 void add_ledgers(Page& page, const std::vector<Contender>& contenders) {
   Chart chart{"ledgers", Chart::Kind::bars, {"share of the job's GPU time", true}};
   for (const Contender& each : contenders) chart.series.push_back({each.name});
-  for (const FigureInfo& bucket : ledger_figures().subspan(1)) {
+  for (const Figure& bucket : ledger_figures().subspan(1)) {
     const std::string name = "ledger." + std::string(bucket.name);
     const auto has_it = [&](const Contender& each) { return each.result.figure(name).mean > 0; };
     if (std::none_of(contenders.begin(), contenders.end(), has_it)) continue;

@@ -6,8 +6,14 @@
 
 namespace racksim {
 
+Tile tile_for(const Result& result, const std::string& label, const std::string& figure) {
+  const auto [value, interval] = mean_and_interval(result.figure(figure), is_share(figure));
+  return {label, value,
+          std::isnan(result.lower_bound(figure)) ? interval : "or more, as work is undone"};
+}
+
 ChartAxis axis_for(const std::string& figure) {
-  return {fmt::format("{} ({})", figure, unit_of(figure)), is_share(figure)};
+  return {fmt::format("{} ({})", figure, figure_named(figure).unit), is_share(figure)};
 }
 
 TimeAxis::TimeAxis(Duration length) : length_(length) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "report/html/page.hpp"
-#include "study/history.hpp"
+#include "run/history.hpp"
 
 namespace racksim {
 
 // With the figure's name and unit.
 ChartAxis axis_for(const std::string& figure);
+
+Tile tile_for(const Result& result, const std::string& label, const std::string& figure);
 
 // An axis from 0 to `length` in days, hours or minutes.
 class TimeAxis {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "report/studies.hpp"
-#include "study/history.hpp"
+#include "run/history.hpp"
 #include "traces/fitting/fit.hpp"
 
 namespace racksim {

@@ -7,31 +7,21 @@
 #include "base/text.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
-#include "report/jobs_text.hpp"
-#include "report/run_text.hpp"
-#include "report/text_layout.hpp"
+#include "report/kinds/job_kind.hpp"
+#include "report/text/jobs_text.hpp"
+#include "report/text/run_text.hpp"
+#include "report/text/text_layout.hpp"
 
 namespace racksim {
 namespace {
 
 std::vector<Tile> tiles_of(const Result& result) {
-  std::vector<Tile> tiles;
+  const JobKind& kind = leading_kind(result.scenario());
+  std::vector<Tile> tiles = kind.tiles(result);
   const auto add = [&](const char* label, const std::string& name) {
-    const Estimate estimate = result.figure(name);
-    if (std::isnan(estimate.mean)) return;
-    const auto [value, interval] = mean_and_interval(estimate, is_share(name));
-    tiles.push_back(
-        {label, value,
-         std::isnan(result.lower_bound(name)) ? interval : "or more, as work is undone"});
+    if (!std::isnan(result.figure(name).mean)) tiles.push_back(tile_for(result, label, name));
   };
-  if (result.plan->only_serves()) {
-    add("Demand served", "serving.served");
-    add("Time within latency", "serving.within_latency");
-    const ServingRules& rules = result.plan->sole_job()->serving.value();
-    tiles.push_back({"Ads a second of a box", round_quantity(rules.box_rate, Dimension::amount),
-                     fmt::format("the bottleneck is {}", rules.bottleneck())});
-    add("Boxes up", "serving.boxes_up_mean");
-  } else {
+  if (kind.goes_by_goodput()) {
     add("Goodput", "goodput");
     add("With spares counted", "fleet_goodput");
     add("Effective GPUs", "effective_gpus");
@@ -59,7 +49,7 @@ void add_waterfall(Page& page, const Result& result) {
   const double in_jobs = goodput > 0 ? productive / goodput
                                      : to_gpu_hours(first.wanted) / to_gpu_hours(first.provisioned);
   std::vector<std::pair<double, std::string>> losses;
-  for (const FigureInfo& bucket : ledger_figures().subspan(1)) {
+  for (const Figure& bucket : ledger_figures().subspan(1)) {
     const std::string name(bucket.name);
     if (const double share = result.figure("ledger." + name).mean; share > 0)
       losses.emplace_back(share * in_jobs, name);
@@ -96,10 +86,10 @@ void add_waterfall(Page& page, const Result& result) {
 
 void add_ledger(Page& page, const Result& result) {
   Rows rows{{"without spares", "share", "meaning"}};
-  for (const FigureInfo& bucket : ledger_figures()) {
+  for (const Figure& bucket : ledger_figures()) {
     const std::string name(bucket.name);
     if (const double share = result.figure("ledger." + name).mean; share > 0)
-      rows.push_back({name, percent(share), std::string(bucket.meaning)});
+      rows.push_back({name, percent(share), std::string(bucket.help)});
   }
   page.add_table(rows, "lrl");
 }
@@ -125,7 +115,7 @@ void add_causes(Page& page, const Result& result) {
 }
 
 void add_spread(Page& page, const Result& result) {
-  const std::string figure = result.plan->only_serves() ? "serving.boxes_up_mean" : "goodput";
+  const std::string figure = leading_kind(result.scenario()).figure_to_spread();
   const std::vector<double> values = result.sorted_values(figure);
   if (values.front() == values.back()) return;
   const int count = std::clamp(static_cast<int>(std::ceil(1.5 * std::sqrt(values.size()))), 3, 40);
@@ -157,10 +147,9 @@ std::string run_html(const Result& result, const History& history, const Command
   page.add_warnings(result.warnings());
   if (!result.scenario().job_names().empty()) page.add_table(job_rows(result), "llrrrr");
   for (const JobPlan& job : result.plan->jobs) {
-    if (!job.rl && !job.serving) continue;
-    std::string text = job.given->name.empty() ? "" : job.given->name + ": ";
-    if (job.serving && !result.plan->only_serves()) text += describe_service(result, job) + " ";
-    page.add_paragraph(text + describe_workload(result, job));
+    const std::string text = kind_of(*job.given).paragraph(result, job);
+    if (!text.empty())
+      page.add_paragraph((job.given->name.empty() ? "" : job.given->name + ": ") + text);
   }
   page.add_heading("Where the time went");
   add_waterfall(page, result);

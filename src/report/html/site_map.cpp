@@ -7,7 +7,7 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "report/html/parts.hpp"
-#include "report/text_layout.hpp"
+#include "report/text/text_layout.hpp"
 #include "report/topology.hpp"
 
 namespace racksim {

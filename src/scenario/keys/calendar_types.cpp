@@ -1,9 +1,7 @@
 // Dates, and moments that may be dates.
-#include <fmt/core.h>
-
+#include "base/date.hpp"
 #include "base/quantity.hpp"
-#include "base/text.hpp"
-#include "scenario/types.hpp"
+#include "scenario/schema/types.hpp"
 
 namespace racksim {
 namespace {
@@ -16,19 +14,13 @@ bool looks_like_date(const Node& node) {
 }
 
 Node read_date(const Node& node, Moment& moment, const Reading& reading) {
-  const std::vector<std::string> parts = split(node.text, '-');
-  const auto field = [&](std::size_t index, std::size_t longest) {
-    const bool fits = parts.size() == 3 && !parts[index].empty() &&
-                      parts[index].size() <= longest &&
-                      parts[index].find_first_not_of("0123456789") == std::string::npos;
-    return fits ? std::stoi(parts[index]) : 0;
-  };
-  const auto date = std::chrono::year{field(0, 4)} / field(1, 2) / field(2, 2);
-  if (!date.ok() || field(0, 4) < 1970 || field(0, 4) > 2200)
+  constexpr std::chrono::sys_days first_day{std::chrono::year{1970} / 1 / 1};
+  constexpr std::chrono::sys_days last_day{std::chrono::year{2200} / 12 / 31};
+  const std::optional<Duration> date = parse_utc(iso_date, node.text);
+  if (!date || *date < first_day.time_since_epoch() || *date > last_day.time_since_epoch())
     return mismatch(node, date_form, reading);
-  moment = {true, std::chrono::sys_days{date}.time_since_epoch()};
-  return Node::of(Node::Kind::text,
-                  fmt::format("{}-{:02}-{:02}", field(0, 4), field(1, 2), field(2, 2)));
+  moment = {true, *date};
+  return Node::of(Node::Kind::text, spell_utc(iso_date, *date));
 }
 
 }  // namespace

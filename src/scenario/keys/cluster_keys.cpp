@@ -10,11 +10,12 @@ Type<ColdReserve> cold_keys() {
   Record<ColdReserve> record;
   record
       .key("domains", &ColdReserve::domains, type::count_or_share(0, most_domains),
-           "How many of each pool's spare domains.")
+           "How many of each pool's spare domains are set aside as cold spares, as a count or a "
+           "share.")
       .by_default("100%", no_basis);
   record
       .key("bring_in", &ColdReserve::bring_in, type::duration(),
-           "From a place falling empty until one is there.")
+           "The time from a job's need for a domain until a cold spare is ready to stand in.")
       .required();
   return record.type();
 }
@@ -23,38 +24,41 @@ Type<Spares> spare_keys() {
   Record<Spares> record;
   record
       .key("gpus_per_domain", &Spares::gpus_per_domain, type::count(0, most_gpus_in_building),
-           "GPUs of each domain that the job leaves idle. The rest is its slice.")
+           "The GPUs of each domain that the job leaves idle, to stand in for failed ones. The "
+           "GPUs that it uses are its slice.")
       .otherwise("the platform's `spare_gpus`");
   record
       .key("domains", &Spares::domains, type::count_or_share(0, most_domains),
-           "Spare domains: a count, or a share of the active ones rounded up. With `buildings`, "
-           "what each pool keeps at least.")
+           "The number of whole spare domains, or their share of the active ones, rounded up. With "
+           "`cluster.buildings`, each pool of spares keeps at least this many.")
       .by_default("2%", source::prometheus);
   record
       .key("pool", &Spares::pool, type::choice<SparePool>({"building", "cluster"}),
-           "Where a spare domain can serve.")
+           "Whether a spare domain stands in only within its own building, or anywhere in the "
+           "cluster.")
       .by_default("building", assumed);
   record
       .key("shared", &Spares::shared, type::flag(),
-           "Whether several jobs share a pool's spare domains. If not, each gets a part by its "
-           "size.")
+           "Whether several jobs draw on the same spare domains. With `false`, each job gets its "
+           "own part of them, by its size.")
       .by_default("true", assumed);
   record
       .key("unit", &Spares::unit, type::choice<SpareUnit>({"host", "gpu"}),
-           "What a GPU fault takes out.")
+           "Whether a GPU fault takes its whole host out of service, or only that GPU.")
       .by_default("host", assumed);
   record
       .key("power_gain", &Spares::power_gain, type::share("0%", "12.5%"),
-           "The speed that working GPUs gain from the power of idle ones, when 8 of 72 are idle. "
-           "Other slices follow the same power law, by assumption.")
+           "The speed that a domain's working GPUs gain from the power of its idle ones, when 8 of "
+           "72 are idle. Other numbers of idle GPUs are assumed to follow the same power law.")
       .by_default("0%", assumed);
   record
       .key("move_stop", &Spares::move_stop, type::duration(),
-           "How long a job stands still to leave spares in another building that slow it, under "
-           "`pool: cluster`.")
+           "How long a job stands still to move off spare domains in another building that slow "
+           "it. It applies under `pool: cluster`.")
       .by_default("1min", "assumed, as for a roll-out's move");
   record.key("cold", &Spares::cold, cold_keys(),
-             "Spare domains that are set aside, and called in when the warm ones are gone.");
+             "Cold spares, which are spare domains that are set aside and take time to bring in. "
+             "They are called in once the other, warm spares are gone.");
   return record.type();
 }
 
@@ -66,7 +70,9 @@ Type<Peaks> peak_keys() {
   Record<Peaks> record;
   for (const auto& [name, member] :
        {std::pair("bf16", &Peaks::bf16), {"fp8", &Peaks::fp8}, {"fp4", &Peaks::fp4}}) {
-    record.key(name, member, operations_a_second(), "The dense peak of a GPU at this precision.")
+    record
+        .key(name, member, operations_a_second(),
+             std::string("The dense peak compute rate of one GPU in ") + name + " arithmetic.")
         .otherwise("the GPU lacks it");
   }
   return record.type();
@@ -74,43 +80,60 @@ Type<Peaks> peak_keys() {
 
 Type<BuildingGroup> building_keys() {
   Record<BuildingGroup> record;
-  record.key("name", &BuildingGroup::name, type::text(), "What reports call it.")
+  record
+      .key("name", &BuildingGroup::name, type::text(),
+           "The name of this building, or group of buildings, in reports, scripted faults and a "
+           "job's `buildings`.")
       .by_default("building", no_basis);
-  record.key("count", &BuildingGroup::count, type::count(1, most_buildings), "How many are alike.")
+  record
+      .key("count", &BuildingGroup::count, type::count(1, most_buildings),
+           "The number of identical buildings that this entry stands for.")
       .by_default("1", no_basis);
   record
       .key("platform", &BuildingGroup::platform, type::name_in(builtin::platforms),
-           "The platform in it.")
+           "The platform, or kind of GPU hardware, that the building holds.")
       .otherwise("`cluster.platform`");
   record
       .key("domains", &BuildingGroup::domains, type::count(1, most_domains),
-           "Domains in each, spares included. A building holds at most 20,736 GPUs.")
+           "The number of NVLink domains in each building of this entry, spares included. A "
+           "building holds at most 20,736 GPUs.")
       .required();
   record
-      .key("distance", &BuildingGroup::distance, type::distance(), "Fibre from it to its BAG hub.")
+      .key(
+          "distance", &BuildingGroup::distance, type::distance(),
+          "The length of fibre from the building to its hub in BAG, the network between buildings.")
       .otherwise("`cluster.bag.distance`");
-  record.key("hub", &BuildingGroup::hub, type::text(), "The hub that its link goes to.")
-      .otherwise("the first");
+  record
+      .key("hub", &BuildingGroup::hub, type::text(),
+           "The name of the hub, out of `cluster.bag.hubs`, that the building is linked to.")
+      .otherwise("the first hub");
   record
       .key("bandwidth", &BuildingGroup::bandwidth, type::bandwidth(),
-           "Of that link, in each direction.")
+           "The bandwidth of the link from the building to its hub, in each direction.")
       .otherwise("by oversubscription");
   record
       .key("planes", &BuildingGroup::planes, type::planes(),
-           "Equal parts of that link that fail apart.")
+           "The number of planes in the link from the building to its hub. Planes are equal parts "
+           "of a link that fail independently.")
       .otherwise("`cluster.bag.planes`");
   record
-      .key("fabric", &BuildingGroup::fabric, type::name_in(builtin::fabrics), "The network in it.")
+      .key("fabric", &BuildingGroup::fabric, type::name_in(builtin::fabrics),
+           "The name of the fabric, the network among the building's own GPUs.")
       .otherwise("`cluster.fabric`");
   record
       .key("in_service", &BuildingGroup::in_service, type::moment(),
-           "When it comes into service. A `fill` job then grows into it.")
-      .otherwise("from the start");
+           "When the building comes into service. A job with `gpus: fill` then grows into it.")
+      .otherwise("from the start")
+      .beyond_formulas();
   record
       .key("cooling", &BuildingGroup::cooling, type::choice<CoolingKind>(cooling_names()),
-           "How it is cooled.")
+           "The kind of cooling that the building has. The top-level key `cooling` describes each "
+           "kind.")
       .otherwise("`cluster.cooling`");
-  record.key("power_limit", &BuildingGroup::power_limit, type::rating("1W"), "For its peak draw.")
+  record
+      .key(
+          "power_limit", &BuildingGroup::power_limit, type::rating("1W"),
+          "The electrical limit on the building's peak draw. A lasting overload trips its breaker.")
       .otherwise("`power.limits.building`");
   return record.type();
 }
@@ -119,47 +142,57 @@ Type<BuildingGroup> building_keys() {
 
 Type<Platform> platform_keys() {
   Record<Platform> record;
-  record.key("description", &Platform::description, type::text(), "A note for its readers.");
-  record.key("based_on", &Platform::based_on, type::name_in(builtin::platforms),
-             "A built-in platform that gives the keys left out here.");
+  record.key("description", &Platform::description, type::text(),
+             "A note about the platform for people to read. It changes no result.");
+  record.key(
+      "based_on", &Platform::based_on, type::name_in(builtin::platforms),
+      "The name of a built-in platform that supplies each key that this platform leaves out.");
   record
-      .key("gpus_per_host", &Platform::gpus_per_host, type::count(1, 64), "GPUs in a compute tray.")
+      .key("gpus_per_host", &Platform::gpus_per_host, type::count(1, 64),
+           "The number of GPUs in one host, which is a compute tray or a server.")
       .required();
   record
       .key("hosts_per_domain", &Platform::hosts_per_domain, type::count(1, 1024),
-           "Compute trays in an NVLink domain.")
+           "The number of hosts in one domain, the group of GPUs that one NVLink network joins.")
       .required();
   record
       .key("nvlink_switches", &Platform::nvlink_switches, type::count(0, 1024),
-           "NVLink switch trays in a domain.")
+           "The number of NVLink switch trays in a domain. A fault in any of them takes the domain "
+           "out.")
       .by_default("0", no_basis);
   record
       .key("spare_gpus", &Platform::spare_gpus, type::count(0, most_gpus_in_building),
-           "GPUs of a domain that are usually left spare. Fault presets are set for the rest.")
+           "The GPUs of each domain that are usually left spare on this platform. Fault presets "
+           "set their rates for a job that uses the rest.")
       .by_default("0", no_basis);
   record
       .key("speed", &Platform::speed, type::number("0.001", "1000"),
-           "Training speed of a GPU, where Catalina's is 1.")
+           "The training speed of one of the platform's GPUs, relative to a Catalina (GB200) GPU.")
       .by_default("1", assumed);
   record
       .key("peak", &Platform::peak, peak_keys(),
-           "The precisions that a `model` can use on it, with the peaks that `mfu` is a share of.")
+           "The dense peak compute rate of one GPU at each precision that the platform supports. "
+           "`job.model.mfu` is a share of these.")
       .otherwise(
           "Catalina's, or those of the built-in platform that it changes, scaled by `speed`");
   record
       .key("hbm", &Platform::hbm, type::quantity(Dimension::bytes, "1MB", "1PB"),
-           "Memory of a GPU.")
+           "The size of one GPU's memory (HBM). The state of a `job.model` has to fit into that of "
+           "the GPUs that hold it.")
       .by_default("192GB", "assumed, as Catalina's");
-  record.key("scale_out", &Platform::scale_out, type::bandwidth(), "Network bandwidth of a GPU.")
+  record
+      .key("scale_out", &Platform::scale_out, type::bandwidth(),
+           "The bandwidth of one GPU's ports to its building's network.")
       .by_default("800Gb/s", source::prometheus);
   record.key("compute", &Platform::compute, operations_a_second(),
-             "The dense peak of a GPU, for `serving`.");
+             "The dense peak compute rate of one GPU. Only serving jobs use it.");
   record.key("hbm_bandwidth", &Platform::hbm_bandwidth, type::bandwidth(),
-             "Of a GPU, for `serving`.");
+             "The peak bandwidth of one GPU's memory (HBM). Only serving jobs use it.");
   record.key("power", &Platform::power, type::quantity(Dimension::power, "1W", "1GW"),
-             "What a domain draws with all of its GPUs at full power.");
+             "The power that one domain draws with all of its GPUs at full power.");
   record.key("price", &Platform::price, type::number("0", "1e12"),
-             "Of a GPU-hour, in any currency. It gives the `cost` figures.");
+             "The price of one GPU-hour on this platform, in any currency. With it, results have "
+             "the `cost` figures.");
   Type<Platform> type = record.type();
   type.shape.keeps_null = true;
   return type;
@@ -169,28 +202,34 @@ Type<Cluster> cluster_keys() {
   Record<Cluster> record;
   record
       .key("platform", &Cluster::platform, type::name_in(builtin::platforms),
-           "A built-in platform (see `racksim list`) or its GPU, as in GB300, or one under "
-           "`platforms`.")
+           "The cluster's kind of GPU hardware. Name a built-in platform (see `racksim list`), its "
+           "GPU, as in GB300, or an entry of `platforms`.")
       .by_default("clemente", assumed);
   record
       .key("fabric", &Cluster::fabric, type::name_in(builtin::fabrics),
-           "A built-in fabric, or one under `fabrics`.")
+           "The network within each building. Name a built-in fabric or an entry of `fabrics`.")
       .by_default("nsf", "assumed: the later of Prometheus's two");
   record
       .key("pod_domains", &Cluster::pod_domains, type::count(1, most_gpus_in_building),
-           "Neighbouring domains in a pod, counted afresh in each building.")
+           "The number of neighbouring domains in a pod, the group that one pod fault or firmware "
+           "update takes out. Pods are counted afresh in each building.")
       .by_default("4", assumed);
   record
       .key("cooling", &Cluster::cooling, type::choice<CoolingKind>(cooling_names()),
-           "How its buildings are cooled.")
-      .otherwise("the first of these that can cool the platform");
-  record.key("spares", &Cluster::spares, spare_keys(), "Hardware that stands by.");
+           "The kind of cooling in each building that names none of its own.")
+      .otherwise("the first kind that can cool the platform");
+  record.key("spares", &Cluster::spares, spare_keys(),
+             "The GPUs and whole domains that stand by to replace failed hardware.");
   record
       .key("buildings", &Cluster::buildings, type::list(building_keys(), most_buildings),
-           "A given fleet.")
+           "The buildings of a fleet whose size is given. Without this list, racksim sizes the "
+           "fleet to fit the jobs.")
       .otherwise("as many as the job needs");
-  record.key("bag", &Cluster::bag, bag_keys(), "The network between buildings.");
-  record.key("storage", &Cluster::storage, storage_keys(), "Checkpoint storage, at the first hub.");
+  record.key("bag", &Cluster::bag, bag_keys(),
+             "The network between buildings, which Meta calls BAG (back-end aggregation).");
+  record.key("storage", &Cluster::storage, storage_keys(),
+             "The storage that checkpoints are written to and restored from. It sits at the first "
+             "hub of the network between buildings.");
   return record.type();
 }
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "scenario/types.hpp"
+#include "scenario/schema/types.hpp"
 
 namespace racksim {
 namespace {
@@ -54,6 +54,7 @@ Distribution build(const Parameters& given, const Node& node, const Reading& rea
       reading.below(entry.name).complain(entry, "it has no effect, as " + takes + ". Remove it");
     }
   }
+  reading.involves({.chance = given.kind != Kind::fixed});
   const Duration mean = given.median
                             ? scaled(*given.median, std::exp(given.sigma * given.sigma / 2))
                             : given.mean.value_or(no_time);
@@ -82,20 +83,25 @@ Type<Parameters> parameter_keys() {
       .key("distribution", &Parameters::kind,
            type::choice<Kind>(
                {"fixed", "exponential", "lognormal", "weibull", "uniform", "empirical"}),
-           "The family. Naming it replaces an inherited distribution whole.")
+           "The family of the distribution that the time is drawn from. Naming it replaces an "
+           "inherited distribution whole.")
       .required();
   record.key("mean", &Parameters::mean, type::duration(),
-             "For fixed, exponential, lognormal and weibull.");
-  record.key("median", &Parameters::median, type::duration(), "For lognormal.");
+             "The mean time of a fixed, exponential, lognormal or Weibull distribution.");
+  record.key("median", &Parameters::median, type::duration(),
+             "The median time of a lognormal distribution, in place of its mean.");
   record.alternatives({"mean", "median"});
   record.key("sigma", &Parameters::sigma, type::number("0", "4"),
-             "For lognormal: the standard deviation of the logarithm.");
+             "The standard deviation of the time's logarithm, in a lognormal distribution.");
   record.key("shape", &Parameters::shape, type::number("0.1", "100"),
-             "For weibull. Below 1 the tail is heavier than an exponential's.");
-  record.key("min", &Parameters::min, type::duration(), "For uniform.");
-  record.key("max", &Parameters::max, type::duration(), "For uniform.");
+             "The shape of a Weibull distribution. Below 1, long times are more common than in an "
+             "exponential one.");
+  record.key("min", &Parameters::min, type::duration(),
+             "The shortest time of a uniform distribution.");
+  record.key("max", &Parameters::max, type::duration(),
+             "The longest time of a uniform distribution.");
   record.key("values", &Parameters::values, type::list(type::duration(), 100'000),
-             "For empirical: each is as likely.");
+             "The times that an empirical distribution draws from, each with the same chance.");
   return record.type();
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "scenario/figures.hpp"
 #include "scenario/keys/keys.hpp"
 #include "scenario/statistic.hpp"
 
@@ -38,7 +37,7 @@ Expectation consistent(const Expectation& given, const Node& node, const Reading
   return given;
 }
 
-// A plain 85 where 85% was meant would make a check that can never fail, or never pass.
+// A plain 5 where 5% was meant would make a check that can never fail.
 void check_at_most_whole(const Node& value, const Reading& reading) {
   try {
     if (!value.is_scalar() || parse_quantity(value.text, Dimension::share) <= 1) return;
@@ -49,24 +48,19 @@ void check_at_most_whole(const Node& value, const Reading& reading) {
   type::share().shape.read(value, &unused, reading);
 }
 
-void check_shares(const Node& entry, const Reading& reading) {
-  // There can be more spare GPUs than active ones.
-  const std::string name = split_statistic(entry.name).figure;
-  const bool bounded = is_share(name) && name != "cluster.spare_share_of_active";
-  if (bounded) check_at_most_whole(entry, reading);
-  if (!entry.is_map()) return;
-  for (const Node& part : entry.children) {
-    if (bounded || part.name == "rel") check_at_most_whole(part, reading.below(part.name));
-  }
-}
-
 Type<Expectation> entry_keys() {
   Record<Expectation> record;
-  record.key("min", &Expectation::min, figure("-1e300"), "The least that passes.");
-  record.key("max", &Expectation::max, figure("-1e300"), "The most that passes.");
-  record.key("value", &Expectation::value, figure("-1e300"), "Exact, unless it has a tolerance.");
-  record.key("abs", &Expectation::abs, figure("0"), "A tolerance in the figure's own unit.");
-  record.key("rel", &Expectation::rel, figure("0"), "A tolerance as a share of `value`.");
+  record.key("min", &Expectation::min, figure("-1e300"),
+             "The lowest value of the figure that passes `racksim check`.");
+  record.key("max", &Expectation::max, figure("-1e300"),
+             "The highest value of the figure that passes `racksim check`.");
+  record.key("value", &Expectation::value, figure("-1e300"),
+             "The value that the figure has to have. It has to match exactly, unless `abs` or "
+             "`rel` gives a tolerance.");
+  record.key("abs", &Expectation::abs, figure("0"),
+             "How far the figure may lie from the expected `value`, in the figure's own unit.");
+  record.key("rel", &Expectation::rel, figure("0"),
+             "How far the figure may lie from the expected `value`, as a share of that value.");
   record.alternatives({"abs", "rel"});
 
   Shape shape = type::converted<Expectation>(record.type(), consistent).shape;
@@ -83,25 +77,17 @@ Type<Expectation> entry_keys() {
 
 }  // namespace
 
+// The names are those of figures, which check_expectations() knows.
 Type<std::vector<Expectation>> expectation_keys() {
   Shape shape = type::named(entry_keys(), 1000).shape;
   shape.dotted_names = true;
-  shape.words = figure_names();
   shape.name_pattern = fmt::format("^jobs[.][^.]+[.]|[.]p({})$", fmt::join(kept_percentiles, "|"));
   shape.read = [read = shape.read](const Node& node, void* target, const Reading& reading) {
-    Node recognised = node;
-    std::erase_if(recognised.children, [&](const Node& entry) {
-      // Whether a job is there is a matter of meaning.
-      const std::string name = split_statistic(entry.name).figure;
-      const std::string doubt =
-          node.is_map() ? doubt_about_figure(name, {split_figure(name).job}) : "";
-      if (!doubt.empty()) reading.below(entry.name).complain(entry, doubt);
-      return !doubt.empty();
-    });
-    for (const Node& entry : recognised.children) {
-      check_shares(entry, reading.below(entry.name));
+    for (const Node& entry : node.children) {
+      if (const Node* const tolerance = entry.find("rel"))
+        check_at_most_whole(*tolerance, reading.below(entry.name).below("rel"));
     }
-    return read(recognised, target, reading);
+    return read(node, target, reading);
   };
   return {std::move(shape)};
 }

@@ -23,29 +23,35 @@ Type<MemoryTier> memory_keys() {
   Record<MemoryTier> record;
   record
       .key("interval", &MemoryTier::interval, type::duration("1us"),
-           "Training between copies, rounded up to whole steps.")
+           "The training time between copies of the job's state in host memory, rounded up to "
+           "whole steps.")
       .by_default("1min", assumed);
-  record.key("stall", &MemoryTier::stall, type::duration(), "The stop for each copy.")
+  record
+      .key("stall", &MemoryTier::stall, type::duration(),
+           "How long training stops for each copy in host memory.")
       .by_default("40ms", "assumed, as in ByteRobust");
   record
       .key("restore", &MemoryTier::restore, type::duration(),
-           "Comes on top of `restart`, in place of reading storage.")
+           "The time to restore from the copy in host memory, in place of reading storage. It adds "
+           "to `job.recovery.restart`.")
       .by_default("0s", assumed);
   record
       .key("peer", &MemoryTier::peer, type::choice<MemoryPeer>({"none", "host", "domain", "pod"}),
-           "A host keeps its own state, and a second copy lies this much further on in its "
-           "replica.")
+           "How far from a host, within its replica, the second copy of that host's state is kept. "
+           "With `none`, a host's own memory has the only copy.")
       .by_default("domain", assumed);
   return record.type();
 }
 
 Type<Deltas> delta_keys() {
   Record<Deltas> record;
-  record.key("share", &Deltas::share, type::share("0.0001%"), "A delta's size, of a full one's.")
+  record
+      .key("share", &Deltas::share, type::share("0.0001%"),
+           "The size of a delta checkpoint, as a share of a full checkpoint's size.")
       .required();
   record
       .key("full_every", &Deltas::full_every, type::count(1, 1'000'000),
-           "One checkpoint in so many is a full one, and ends the chain.")
+           "One checkpoint in this many is a full one, and those between are deltas.")
       .by_default("10", assumed);
   return record.type();
 }
@@ -54,67 +60,94 @@ Type<Checkpoints> checkpoint_keys() {
   Record<Checkpoints> record;
   record
       .key("interval", &Checkpoints::interval, type::or_word(type::duration("1us"), "auto"),
-           "Training between checkpoints, rounded up to whole steps. `auto` picks the best.")
+           "The training time between checkpoints, rounded up to whole steps. `auto` picks the "
+           "interval that loses least.")
       .by_default("10min", assumed);
-  record.key("stall", &Checkpoints::stall, type::duration(), "The stop for each checkpoint.")
+  record
+      .key("stall", &Checkpoints::stall, type::duration(),
+           "How long training stops to take each checkpoint.")
       .by_default("2s", assumed);
   record
       .key("persist", &Checkpoints::persist, type::duration(),
-           "From the end of the stall until the checkpoint is durable.")
+           "How long a checkpoint's upload takes, while training goes on. The job can restore the "
+           "checkpoint only after that.")
       .otherwise(std::string("`") + usual_persist +
                  "` (assumed), or the size of `job.model`'s state");
   record.key("size", &Checkpoints::size, size("1B"),
-             "Its size. Uploads and restores then take what the network and storage make of it.");
+             "The size of a checkpoint. The time of uploads and restores then follows from the "
+             "bandwidth of the network and of storage.");
   record.alternatives({"persist", "size"});
   record
       .key("bad", &Checkpoints::bad, type::share(),
-           "The share that turn out bad when they are read. The job then restores the one before.")
-      .by_default("0%", no_basis);
-  record.key("memory", &Checkpoints::memory, memory_keys(),
-             "Copies staged in host memory between the checkpoints.");
-  record.key("delta", &Checkpoints::delta, delta_keys(),
-             "Smaller uploads, whose whole chain a restore reads. Needs `size` or a `model`.");
+           "The share of checkpoints that prove unreadable in a restore. The job then restores the "
+           "one before.")
+      .by_default("0%", no_basis)
+      .brings_chance()
+      .beyond_formulas();
+  record
+      .key("memory", &Checkpoints::memory, memory_keys(),
+           "Copies of the job's state in host memory, made between checkpoints so that a restart "
+           "loses less work.")
+      .beyond_formulas();
+  record
+      .key("delta", &Checkpoints::delta, delta_keys(),
+           "Delta checkpoints, which upload less but make a restore read each delta since the "
+           "last full checkpoint. They need a checkpoint `size` or a `job.model`.")
+      .beyond_formulas();
   return record.type();
 }
 
 Type<ReplicaRecovery> replica_keys() {
   Record<ReplicaRecovery> record;
-  record.key("gpus", &ReplicaRecovery::gpus, type::count(1, most_gpus), "GPUs in a replica.")
+  record
+      .key("gpus", &ReplicaRecovery::gpus, type::count(1, most_gpus),
+           "The number of GPUs in one data-parallel replica, the part of the job that a fault "
+           "takes out.")
       .required();
   record
       .key("stall", &ReplicaRecovery::stall, type::duration(),
-           "How long the others stop after detection.")
+           "How long the other replicas stay stopped after a fault in one replica has been "
+           "detected.")
       .by_default("2min", "assumed: with detection, FT-HSDP's 3 min");
   record
       .key("rejoin", &ReplicaRecovery::rejoin, type::duration(),
-           "From detection, or from having hardware if that is later, until it is back.")
+           "How long a dropped replica takes to rejoin the job. It counts from the fault's "
+           "detection, or from when the replica has hardware again if that is later.")
       .by_default("7min", "assumed, as in FT-HSDP");
   record
       .key("min", &ReplicaRecovery::min, type::count_or_share(1, most_gpus),
-           "The fewest live replicas that train on. With fewer the job restarts.")
+           "The fewest live replicas with which the job trains on, as a count or a share. With "
+           "fewer, the whole job restarts.")
       .by_default("50%", assumed);
   record
       .key("state", &ReplicaRecovery::state, size("0B"),
-           "What it fetches from a live replica, on top of `rejoin`.")
+           "The size of the state that a rejoining replica fetches from a live one. The transfer "
+           "adds to `rejoin`.")
       .otherwise("`job.model`'s state, `job.checkpoint.size`, or nothing");
   return record.type();
 }
 
 Type<Recovery> recovery_keys() {
   Record<Recovery> record;
-  record.key("detect", &Recovery::detect, type::duration(), "From a fault until recovery starts.")
+  record
+      .key("detect", &Recovery::detect, type::duration(),
+           "The time from a fault until it is detected and recovery starts.")
       .by_default("1min", source::sparing);
   record
       .key("restart", &Recovery::restart, type::duration(),
-           "Bringing the job up again. Reading a checkpoint that has a size comes on top.")
+           "The time to bring the whole job up again after a fault. Reading a checkpoint that has "
+           "a size adds to it.")
       .by_default("6min", source::sparing);
   record
       .key("restart_fails", &Recovery::restart_fails, type::share("0%", "90%"),
-           "The share of job restarts that fail at their end, and begin again.")
-      .by_default("0%", no_basis);
+           "The share of job restarts that fail at their end and begin again.")
+      .by_default("0%", no_basis)
+      .brings_chance()
+      .beyond_formulas();
   record
       .key("replica", &Recovery::replica, replica_keys(),
-           "Drop a struck data-parallel replica and train on.")
+           "Turns on replica recovery, in which the job drops the data-parallel replica that a "
+           "fault struck and trains on with the others.")
       .otherwise("every interruption restarts the job");
   return record.type();
 }
@@ -123,7 +156,7 @@ Type<Borrowing> borrowing_keys() {
   Record<Borrowing> record;
   record
       .key("notice", &Borrowing::notice, type::duration(),
-           "From another job's need for a domain until this one is evicted from it.")
+           "How long a borrowing job may keep a spare domain once another job needs it.")
       .by_default("2min", assumed);
   return record.type();
 }
@@ -132,52 +165,62 @@ Record<Job> job_keys() {
   Record<Job> record;
   record
       .key("gpus", &Job::gpus, type::or_word(type::count(1, most_gpus), "fill"),
-           "GPUs that train. `fill` takes all that fits into `cluster.buildings`, or into the "
-           "spares.")
+           "The number of GPUs that the job trains on. `fill` takes all the room that is left in "
+           "`cluster.buildings`, or all spare domains if the job borrows.")
       .required();
   record
       .key("platform", &Job::platform, type::name_in(builtin::platforms),
-           "The platform that it runs on.")
+           "The platform, or kind of GPU hardware, that the job runs on.")
       .otherwise(
-          "`cluster.platform`; to train in `cluster.buildings` or in the spares, all that no job "
-          "serves on, or else any");
+          "`cluster.platform`. A job that trains in `cluster.buildings` or borrows uses all "
+          "platforms that no job serves on, or any if there are none");
   record
       .key("buildings", &Job::buildings, type::list(type::text(), most_buildings),
-           "Names of those of `cluster.buildings` that it is spread over evenly.")
+           "The names of the entries of `cluster.buildings` that the job is spread evenly over.")
       .otherwise("the fewest that hold it, open, fast and near ones first; for `fill`, all");
   record
       .key("work", &Job::work, type::duration("1us"),
-           "The run ends early once this much training at the full rate is done. For a job that "
-           "grows, that is the rate at its final size.")
+           "The training that the job has to do, as time at its full rate (at its final size, if "
+           "it grows). The run ends early once that is done.")
       .otherwise("it runs for all of `duration`");
   record.key("tokens", &Job::tokens, type::quantity(Dimension::amount, "1", "1e21"),
-             "The same as a number of tokens, for a job with a `model`.");
+             "The training that the job has to do, as a number of tokens. It needs a `model`, and "
+             "the run ends early once it is done.");
   record.alternatives({"work", "tokens"});
-  record.key("step", &Job::step, type::duration("1us"), "A training step.")
+  record.key("step", &Job::step, type::duration("1us"), "The time that one training step takes.")
       .by_default("10s", assumed);
   record
       .key("reference_platform", &Job::reference_platform, type::name_in(builtin::platforms),
-           "The platform on which `step` and `work` hold. They are then scaled by speed.")
-      .otherwise("they hold as given");
-  record.key(
-      "model", &Job::model, model_keys(),
-      "The step time from physics: compute, and the gradient exchange that it does not hide.");
+           "The platform on which the job's `step` and `work` were measured. On another platform "
+           "they are scaled by its speed.")
+      .otherwise("no scaling");
+  record.key("model", &Job::model, model_keys(),
+             "The neural network that the job trains. racksim works out the step time from its "
+             "compute and its exchange of gradients.");
   record.alternatives({"step", "model"});
   record.alternatives({"reference_platform", "model"});
   record
       .key("balance", &Job::balance, type::choice<Balance>({"even", "speed"}),
-           "How a batch is split over mixed platforms. Split evenly, the slowest sets the pace.")
+           "How each batch is split over a mix of platforms. With `even` the slowest sets the "
+           "pace, and with `speed` faster ones take more.")
       .by_default("even", assumed);
   record
       .key("slice_speed", &Job::slice_speed, type::named(slice_speed(), 1000),
-           "A factor on speed for each size of slice, as in `{72: 0.95}`: how well the job maps to "
-           "it.")
+           "A factor on the job's speed for each number of GPUs that it may use in a domain, as in "
+           "`{72: 0.95}`. It says how well the job maps to that slice.")
       .otherwise("1 for each (assumed)");
-  record.key("checkpoint", &Job::checkpoint, checkpoint_keys(), "How progress is saved.");
-  record.key("recovery", &Job::recovery, recovery_keys(), "What follows a fault.");
-  record.key("rl", &Job::rl, reinforcement_keys(),
-             "Reinforcement learning: rollout workers that feed the job, which is their trainer.");
-  record.key("serving", &Job::serving, serving_keys(), "Ad retrieval in place of training.");
+  record.key("checkpoint", &Job::checkpoint, checkpoint_keys(), "How the job saves its progress.");
+  record.key("recovery", &Job::recovery, recovery_keys(),
+             "How the job recovers from a fault, and how long that takes.");
+  record
+      .key("rl", &Job::rl, reinforcement_keys(),
+           "Makes the job one of reinforcement learning, with rollout workers that feed it. The "
+           "job's other keys then describe the trainer.")
+      .beyond_formulas();
+  record
+      .key("serving", &Job::serving, serving_keys(),
+           "Makes the job a fleet of hosts that score ads, in place of training.")
+      .beyond_formulas();
   for (const char* key : {"gpus", "work", "tokens", "step", "reference_platform", "model",
                           "balance", "slice_speed", "checkpoint", "rl"}) {
     record.alternatives({"serving", key});
@@ -207,11 +250,12 @@ Type<std::vector<Job>> shared_job_keys() {
   Record<Job> record = job_keys();
   record
       .key("priority", &Job::priority, type::count(-1000, 1000),
-           "The higher gets a free domain first, and at equal ones the job written first.")
+           "The job's rank when several jobs need a domain. The highest gets a free one first, and "
+           "among equals the job that is written first.")
       .by_default("0", no_basis);
   record
       .key("borrows", &Job::borrows, borrowing_keys(),
-           "It has no domains of its own, and runs on idle spare ones until another job needs "
+           "Makes the job run on idle spare domains, with none of its own, until another job needs "
            "them. `{}` turns it on.")
       .otherwise("it has its own, and is never evicted");
   Type<Job> each = record.type();

@@ -3,7 +3,7 @@
 
 #include "scenario/builtins.hpp"
 #include "scenario/scenario.hpp"
-#include "scenario/types.hpp"
+#include "scenario/schema/types.hpp"
 
 namespace racksim {
 
@@ -42,23 +42,24 @@ Type<double> distance();
 Type<int> planes();
 }  // namespace type
 
-// Applies only to a job without a model, so it is no plain default.
+// This upload time applies only to a job without a model, so it cannot be a plain default.
 inline constexpr const char* usual_persist = "1min";
 
-// A list, which a plain default cannot be.
+// The usual curve is a list, which a plain default cannot be.
 inline constexpr const char* usual_power_curve =
     "[{power: 50%, speed: 65%}, {power: 66.7%, speed: 85%}, {power: 83.3%, speed: 95%}]";
 
 // `extends` is resolved before any key is read, so it has no declaration.
 inline constexpr const char* extends_help =
-    "A built-in scenario or a path from this file, or a list of them, applied in order.";
+    "The scenario that this file starts from and changes: a built-in name, or a path from this "
+    "file. A list of them is applied in order.";
 
-// Nor has `sources`, which each file keeps to itself.
+// `sources` is taken out of each file before the files are merged, so it has no declaration.
 inline constexpr const char* sources_help =
-    "Where this file's values are from, by their dotted keys. HTML reports show these texts, and "
-    "no comment.";
+    "Notes on where this file's values are from, by their dotted keys. HTML reports show these "
+    "notes, and never the file's comments.";
 
-// Reads into a Scenario.
+// The shape of a whole file, which reads into a Scenario.
 const Shape& scenario_shape();
 
 // The sources of defaults. docs/sources.md has them in full.

@@ -13,6 +13,7 @@ Lifetime complete(const Lifetime& given, const Node& node, const Reading& readin
   };
   check("shape", given.shape.has_value(), given.kind == Lifetime::Kind::weibull, "weibull");
   check("sigma", given.sigma.has_value(), given.kind == Lifetime::Kind::lognormal, "lognormal");
+  reading.involves({.beyond_formulas = given.kind != Lifetime::Kind::exponential});
   return given;
 }
 
@@ -23,15 +24,18 @@ Type<Lifetime> lifetime_keys() {
   record
       .key("distribution", &Lifetime::kind,
            type::choice<Lifetime::Kind>({"exponential", "weibull", "lognormal"}),
-           "Of a component's time from its last fault of this class to its next. The mean is the "
-           "MTBF.")
+           "The distribution of a component's time from one fault of this class to its next. Its "
+           "mean is the class's MTBF.")
       .required();
-  record.key("shape", &Lifetime::shape, type::number("0.2", "50"),
-             "For weibull. Below 1 young parts fail most, and above 1 old ones.");
-  record.key("sigma", &Lifetime::sigma, type::number("0.01", "4"), "For lognormal.");
+  record.key(
+      "shape", &Lifetime::shape, type::number("0.2", "50"),
+      "The shape of a Weibull lifetime. Below 1 young parts fail most, and above 1 old ones do.");
+  record.key("sigma", &Lifetime::sigma, type::number("0.01", "4"),
+             "The standard deviation of the lifetime's logarithm, for a lognormal lifetime.");
   record
       .key("age", &Lifetime::age, type::duration(),
-           "Of every component at time 0, or when a `warmup` of a given length begins.")
+           "The age of every component at the start of the run, or at the start of a `warmup` "
+           "whose length is given.")
       .otherwise("the long-run mix of ages");
   Type<Lifetime> type = type::converted<Lifetime>(record.type(), complete);
   type.shape.replaces_with = "distribution";
@@ -42,14 +46,16 @@ Type<Burst> burst_keys() {
   Record<Burst> record;
   record
       .key("size", &Burst::size, type::number("1", "10000"),
-           "Faults from one common cause, as the mean of a geometric distribution that ends at the "
-           "parts in `scope`. The MTBF stays.")
+           "The mean number of faults in a burst, which is geometrically distributed up to the "
+           "number of parts in `scope`. Bursts leave the class's MTBF as it is.")
       .required();
-  record.key("within", &Burst::within, type::duration(), "The time that they are spread over.")
+  record
+      .key("within", &Burst::within, type::duration(),
+           "The time that the faults of one burst are spread over.")
       .by_default("0s", assumed);
   record
       .key("scope", &Burst::scope, type::choice<BurstScope>({"domain", "pod", "building", "site"}),
-           "How far from the first they fall.")
+           "The part of the fleet, around a burst's first fault, in which its other faults fall.")
       .by_default("building", assumed);
   return record.type();
 }
@@ -57,10 +63,13 @@ Type<Burst> burst_keys() {
 Type<Straggler> straggler_keys() {
   Record<Straggler> record;
   record
-      .key("slowdown", &Straggler::slowdown, type::share("0.01%", "99%"),
-           "The speed that the whole job loses while the part is in a live replica.")
+      .key(
+          "slowdown", &Straggler::slowdown, type::share("0.01%", "99%"),
+          "The share of its speed that the whole job loses while it trains on the straggling part.")
       .required();
-  record.key("found", &Straggler::found, type::distribution(), "Until it is found and taken out.")
+  record
+      .key("found", &Straggler::found, type::distribution(),
+           "The time from when a part begins to straggle until it is found and taken out.")
       .required();
   return record.type();
 }
@@ -69,8 +78,9 @@ Type<Corruption> corruption_keys() {
   Record<Corruption> record;
   record
       .key("found", &Corruption::found, type::distribution(),
-           "Until it is found. The job then restarts from the last checkpoint before it began. "
-           "The work since then is lost even if the run ends first.")
+           "The time until silent corruption is found, and the job restarts from the last "
+           "checkpoint before it began. The work since that checkpoint is lost even if the run "
+           "ends first.")
       .required();
   return record.type();
 }
@@ -79,15 +89,18 @@ Type<std::vector<RatePoint>> timeline_keys() {
   Record<RatePoint> record;
   record
       .key("at", &RatePoint::at, type::moment(),
-           "From when. A point at the start also holds for the warm-up.")
+           "The time from which this point's factor on the fault rate holds. A point at the start "
+           "of the run also holds for the warm-up.")
       .required();
   record
       .key("scale", &RatePoint::scale, type::number("0", "1e6"),
-           "Multiplies the rate. Before the first point it is 1.")
+           "The factor on the fault rate from this point of the timeline on. Before the first "
+           "point the factor is 1.")
       .required();
   record
       .key("ramp", &RatePoint::ramp, type::flag(),
-           "Get there from the point before by a steady percentage a day, and not in one step.")
+           "Whether the fault rate moves from the previous point to this one by a steady "
+           "percentage a day, and not in one jump.")
       .by_default("false", no_basis);
   Type<RatePoint> point = record.type();
   point.shape.title = "point of a timeline";
@@ -98,27 +111,30 @@ Type<Drift> drift_keys() {
   Record<Drift> record;
   record
       .key("sigma", &Drift::sigma, type::number("0.01", "2"),
-           "The standard deviation of the rate's logarithm. The mean rate stays.")
+           "How far the fault rate wanders, as the standard deviation of its logarithm. The mean "
+           "rate stays as it is.")
       .required();
   record
       .key("period", &Drift::period, type::duration("1h"),
-           "How long a high or low rate lasts: its correlation time.")
+           "How long a high or low fault rate tends to last, as the drift's correlation time.")
       .by_default("14d", assumed);
   return record.type();
 }
 
 Type<Lemons> lemon_keys() {
   Record<Lemons> record;
-  record.key("share", &Lemons::share, type::share(), "Of all hosts.")
+  record
+      .key("share", &Lemons::share, type::share(),
+           "The share of all hosts that are lemons, which fail far more often than the others.")
       .by_default("1.5%", "assumed, as in Revisiting Reliability");
   record
       .key("factor", &Lemons::factor, type::number("1", "1e6"),
-           "How many times as often they have host and GPU faults. The others keep the classes' "
-           "rates.")
+           "How many times as often a lemon has host and GPU faults as a sound host does. Sound "
+           "hosts keep the classes' rates.")
       .required();
   record
       .key("cured", &Lemons::cured, type::share(),
-           "The chance that a repair makes a sound host of one.")
+           "The chance that a repair turns a lemon into a sound host.")
       .by_default("0%", assumed);
   return record.type();
 }

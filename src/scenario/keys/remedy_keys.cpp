@@ -8,11 +8,12 @@ Type<AutomaticRepair> automatic_keys() {
   Record<AutomaticRepair> record;
   record
       .key("time", &AutomaticRepair::time, type::distribution(),
-           "What the attempt takes. It needs no crew.")
+           "How long an automatic attempt at repair takes. It needs no crew.")
       .required();
   record
       .key("success", &AutomaticRepair::success, type::share(),
-           "The share that it mends. The others go on to their class's `repair`.")
+           "The share of faults that the automatic attempt mends. The others go on to their "
+           "class's `repair`.")
       .required();
   return record.type();
 }
@@ -21,15 +22,17 @@ Type<Diagnosis> diagnosis_keys() {
   Record<Diagnosis> record;
   record
       .key("missed", &Diagnosis::missed, type::share("0%", "90%"),
-           "Faults for which nothing is taken out.")
+           "The share of host and GPU faults that are traced to no host, so that the faulty part "
+           "stays in service.")
       .by_default("0%", no_basis);
   record
       .key("wrong", &Diagnosis::wrong, type::share("0%", "90%"),
-           "Of the others, those for which a neighbouring host is taken out instead.")
+           "The share of diagnoses that blame a neighbouring host, which is taken out in place of "
+           "the faulty one. Faults that are `missed` do not count here.")
       .by_default("0%", no_basis);
   record
       .key("recurs", &Diagnosis::recurs, type::distribution(),
-           "Until the part that was left in fails again.")
+           "The time until a faulty part that diagnosis left in service fails again.")
       .by_default("1h", assumed);
   return record.type();
 }
@@ -38,11 +41,12 @@ Type<Relapse> relapse_keys() {
   Record<Relapse> record;
   record
       .key("share", &Relapse::share, type::share("0%", "90%"),
-           "Repairs that do not hold. Their faults come on top of the classes' rates.")
+           "The share of repairs that do not hold, so that the part fails again. These faults add "
+           "to the classes' rates.")
       .required();
   record
       .key("after", &Relapse::after, type::distribution(),
-           "From the part's return until it fails again.")
+           "The time from a part's return until it fails again, when its repair does not hold.")
       .required();
   return record.type();
 }
@@ -51,54 +55,64 @@ Type<Retirement> retirement_keys() {
   Record<Retirement> record;
   record
       .key("faults", &Retirement::faults, type::count(1, 1000),
-           "A host that comes in for so many repairs")
+           "The number of repairs, during the time `within`, at which a host is replaced by a new "
+           "and sound one.")
       .required();
   record
       .key("within", &Retirement::within, type::duration("1us"),
-           "within this time is replaced by a new, sound one.")
+           "The span of time over which a host's repairs are counted towards retiring it.")
       .by_default("30d", assumed);
   record
       .key("replacement", &Retirement::replacement, type::distribution(),
-           "What that takes, in place of the repair.")
+           "How long it takes to replace a retired host, in place of repairing it.")
       .by_default("7d", assumed);
   return record.type();
 }
 
 Type<PlannedStop> stop_keys() {
   Record<PlannedStop> record;
-  record.key("at", &PlannedStop::at, type::moment(), "When it first begins.").required();
+  record.key("at", &PlannedStop::at, type::moment(), "When the planned stop first begins.")
+      .required();
   record
-      .key("every", &PlannedStop::every, type::duration("1min"), "From one beginning to the next.")
+      .key("every", &PlannedStop::every, type::duration("1min"),
+           "The time from one beginning of the planned stop to the next, if it recurs.")
       .otherwise("once");
   record
       .key("length", &PlannedStop::length, type::duration("1us"),
-           "How long the job stands still, starting up again included.")
+           "How long the job stands still for the planned stop, including the time to start up "
+           "again.")
       .required();
   return record.type();
 }
 
-Type<Rollout> rollout_keys() {
-  Record<Rollout> record;
-  record.key("name", &Rollout::name, type::text(), "Its name among the result's causes.")
+Type<FirmwareRollout> rollout_keys() {
+  Record<FirmwareRollout> record;
+  record
+      .key("name", &FirmwareRollout::name, type::text(),
+           "The name under which the firmware update appears among the result's causes.")
       .by_default("firmware", no_basis);
-  record.key("at", &Rollout::at, type::moment(), "When it begins.").required();
-  record.key("pod_time", &Rollout::pod_time, type::distribution(), "How long a pod is out.")
+  record.key("at", &FirmwareRollout::at, type::moment(), "When the firmware update begins.")
+      .required();
+  record
+      .key("pod_time", &FirmwareRollout::pod_time, type::distribution(),
+           "How long each pod is out of service for its firmware update.")
       .by_default("2h", "Prometheus, where it is the P90");
   record
-      .key("pods_at_once", &Rollout::pods_at_once, type::count(1, most_gpus_in_building),
-           "In each building, as far as spares allow.")
+      .key("pods_at_once", &FirmwareRollout::pods_at_once, type::count(1, most_gpus_in_building),
+           "The number of pods in each building that are updated at the same time, as far as "
+           "spares can stand in for them.")
       .by_default("1", assumed);
   record
-      .key("stop", &Rollout::stop, type::duration(),
-           "How long the job stands still to move off a pod.")
+      .key("stop", &FirmwareRollout::stop, type::duration(),
+           "How long the job stands still to move off a pod that is about to be updated.")
       .by_default("1min", assumed);
   record
-      .key("scale", &Rollout::scale, type::number("0", "1"),
-           "Multiplies the fault rates of a pod once it is updated.")
+      .key("scale", &FirmwareRollout::scale, type::number("0", "1"),
+           "A factor on the fault rates of a pod once it has the new firmware.")
       .by_default("1", no_basis);
   record
-      .key("classes", &Rollout::classes, type::list(type::text(), 256),
-           "The classes that `scale` holds for.")
+      .key("classes", &FirmwareRollout::classes, type::list(type::text(), 256),
+           "The names of the fault classes whose rates the new firmware changes by `scale`.")
       .otherwise("all outside the network");
   return record.type();
 }
@@ -109,26 +123,40 @@ Type<RepairShop> shop_keys() {
   Record<RepairShop> record;
   record
       .key("crews", &RepairShop::crews, type::count(1, 1'000'000),
-           "Repairs that can run at once. The others wait their turn.")
+           "The number of repairs that can be under way at once. Further ones wait their turn.")
       .otherwise("no limit");
-  record.key("automatic", &RepairShop::automatic, automatic_keys(),
-             "A first attempt, such as a reset, on hardware outside the network.");
-  record.key("diagnosis", &RepairShop::diagnosis, diagnosis_keys(),
-             "Host and GPU faults that are not traced to their host.");
+  record
+      .key("automatic", &RepairShop::automatic, automatic_keys(),
+           "An automatic first attempt at each repair, such as a reset. It does not apply to the "
+           "network's parts.")
+      .brings_chance();
+  record
+      .key("diagnosis", &RepairShop::diagnosis, diagnosis_keys(),
+           "Errors in tracing a host or GPU fault to its host, which leave the faulty part in "
+           "service.")
+      .brings_chance()
+      .beyond_formulas();
   record.key("quarantine", &RepairShop::quarantine, type::distribution(),
-             "Testing after a repair, before hardware outside the network returns.");
-  record.key("relapse", &RepairShop::relapse, relapse_keys(), "Repairs that do not hold.");
-  record.key("retire", &RepairShop::retire, retirement_keys(), "Replacing repeat offenders.");
+             "How long a repaired part is tested before it returns to service. It does not apply "
+             "to the network's parts.");
+  record
+      .key("relapse", &RepairShop::relapse, relapse_keys(),
+           "Makes some repairs fail to hold, so that the part fails again after its return.")
+      .brings_chance()
+      .beyond_formulas();
+  record.key("retire", &RepairShop::retire, retirement_keys(),
+             "Replaces a host that needs repair too often with a new one.");
   return record.type();
 }
 
 Type<Screening> screening_keys() {
   Record<Screening> record;
   record.key("catches", &Screening::catches, type::share(),
-             "The share of lemons that never reach the fleet.");
-  record.key(
-      "burn_in", &Screening::burn_in, type::duration(),
-      "The age that parts with a `lifetime` have survived when they come in, new or repaired.");
+             "The share of lemons, or hosts that fail far more often than others, that screening "
+             "keeps out of the fleet.");
+  record.key("burn_in", &Screening::burn_in, type::duration(),
+             "The age that a part has survived in testing when it enters service, new or repaired. "
+             "It applies to fault classes with a `lifetime`.");
   return record.type();
 }
 
@@ -136,25 +164,32 @@ Type<Prediction> prediction_keys() {
   Record<Prediction> record;
   record
       .key("recall", &Prediction::recall, type::share(),
-           "Of the host and GPU faults that need a repair, those that are warned of.")
+           "The share of faults that a warning comes ahead of, among the host and GPU faults that "
+           "need a repair.")
       .required();
   record
-      .key("precision", &Prediction::precision, type::share("1%"),
-           "The share of warnings that are true. The others take out a sound host.")
+      .key(
+          "precision", &Prediction::precision, type::share("1%"),
+          "The share of warnings that are true. A false warning takes a sound host out of service.")
       .required();
   record
       .key("stop", &Prediction::stop, type::duration(),
-           "How long the job stands still to move off the host.")
+           "How long the job stands still to move off a host after a warning.")
       .by_default("1min", assumed);
   return record.type();
 }
 
 Type<Maintenance> maintenance_keys() {
   Record<Maintenance> record;
-  record.key("stops", &Maintenance::stops, type::list(stop_keys(), 1000),
-             "Planned stops of the whole job.");
-  record.key("rollouts", &Maintenance::rollouts, type::list(rollout_keys(), most_rollouts),
-             "Firmware updates, pod by pod through the spares.");
+  record
+      .key("stops", &Maintenance::stops, type::list(stop_keys(), 1000),
+           "Planned stops, during which the whole job stands still.")
+      .beyond_formulas();
+  record
+      .key(
+          "rollouts", &Maintenance::rollouts, type::list(rollout_keys(), most_rollouts),
+          "Firmware updates, which take the fleet out of service pod by pod while spares stand in.")
+      .beyond_formulas();
   return record.type();
 }
 

@@ -10,15 +10,19 @@ Type<Scenario> scenario_keys() {
   Record<Scenario> record;
   record
       .key("version", &Scenario::version, type::count(1, scenario_version),
-           "The version of this format that the file is written in.")
+           "The version of the scenario format that the file is written in.")
       .by_default("1", no_basis);
-  record.key("name", &Scenario::name, type::text(), "What reports call the scenario.");
-  record.key("description", &Scenario::description, type::text(), "A note for its readers.");
-  record.key("start", &Scenario::start, type::date(),
-             "The day on which the job starts, for keys that are given as dates.");
+  record.key("name", &Scenario::name, type::text(),
+             "The name of the scenario in reports and baselines.");
+  record.key("description", &Scenario::description, type::text(),
+             "A note about the scenario for people to read. It changes no result.");
+  record.key(
+      "start", &Scenario::start, type::date(),
+      "The calendar day on which the run starts. It is needed when other keys are given as dates.");
   record
       .key("duration", &Scenario::duration, type::duration("1us"),
-           "The longest that the run lasts.")
+           "The simulated time that a run covers. A run ends sooner if its jobs finish their "
+           "`work`.")
       .by_default("90d", assumed);
   record
       .key("warmup", &Scenario::warmup, type::or_word(type::duration(), "auto"),
@@ -27,35 +31,48 @@ Type<Scenario> scenario_keys() {
       .by_default("auto", assumed);
   record
       .key("seed", &Scenario::seed, type::big_count(0, std::numeric_limits<std::int64_t>::max()),
-           "Picks the random faults. The same seed gives the same result.")
+           "The seed from which the random faults are drawn. The same scenario and seed give the "
+           "same result.")
       .by_default("1", no_basis);
   record
       .key("replications", &Scenario::replications, type::count(1, 1'000'000),
-           "Independent runs. Four times as many halve the confidence intervals.")
+           "The number of independent runs that a result is pooled from. Four times as many halve "
+           "the confidence intervals.")
       .by_default("100", no_basis);
   record.key("platforms", &Scenario::platforms, type::named(platform_keys(), 64),
-             "Platforms of your own. An entry with a built-in name changes that platform.");
+             "Your own platforms, or kinds of GPU hardware, by name. An entry with a built-in name "
+             "changes that platform.");
   record.key("fabrics", &Scenario::fabrics, type::named(fabric_keys(), 64),
-             "Fabrics of your own, or changes to the built-in ones.");
+             "Your own fabrics, or kinds of network within a building, by name. An entry with a "
+             "built-in name changes that fabric.");
   record.key("optics", &Scenario::optics, type::named(optic_keys(), 64),
-             "Further optics, or changes to the built-in ones.");
-  record.key("cluster", &Scenario::cluster, cluster_keys(), "The hardware and its spares.");
-  record.key("faults", &Scenario::faults, fault_keys(), "What fails, and how it is repaired.");
+             "Your own optics, or kinds of optical transceiver, by name. An entry with a built-in "
+             "name changes that optic.");
+  record.key("cluster", &Scenario::cluster, cluster_keys(),
+             "The hardware that the jobs run on, with its spares, buildings and network.");
+  record.key("faults", &Scenario::faults, fault_keys(),
+             "Which parts fail, how often, and how they are repaired. Without this section nothing "
+             "fails.");
   record.key("maintenance", &Scenario::maintenance, maintenance_keys(),
-             "Planned work on the fleet.");
+             "Planned work on the fleet, which is stops of the job and firmware updates.");
   record
       .key("power", &Scenario::power, power_keys(),
-           "Draw, limits, the grid and backup. `{}` only measures.")
+           "The site's power draw, electrical limits, grid and backup. `{}` measures draw and "
+           "energy, and changes no other figure.")
       .otherwise("not modelled");
-  record.key("cooling", &Scenario::cooling, cooling_keys(), "The three kinds of cooling.");
-  record.key("job", &Scenario::jobs, sole_job_keys(), "The one job.");
-  record.key("jobs", &Scenario::jobs, shared_job_keys(), "Jobs that share the fleet, by name.");
+  record.key("cooling", &Scenario::cooling, cooling_keys(),
+             "The properties of the three kinds of cooling that a building can have.");
+  record.key("job", &Scenario::jobs, sole_job_keys(),
+             "The job that runs on the cluster, in a scenario that has only one.");
+  record.key("jobs", &Scenario::jobs, shared_job_keys(),
+             "Several jobs that share the cluster and its spares, by name.");
   record.alternatives({"job", "jobs"});
   record.key("expect", &Scenario::expect, expectation_keys(),
-             "What `racksim check` holds the result to, by the name of a figure, such as "
-             "`goodput`, `goodput.p5`, `ledger.waiting` or `jobs.NAME.goodput`.");
+             "The limits that `racksim check` holds the result to, by the name of a figure, such "
+             "as `goodput`, `goodput.p5`, `ledger.waiting` or `jobs.NAME.goodput`.");
   record.key("sweep", &Scenario::sweep, sweep_keys(),
-             "The grid for `sweep` and `optimize` without --vary. `run` passes it over.");
+             "The values that `racksim sweep` and `racksim optimize` try when they get no "
+             "`--vary`. `racksim run` ignores this section.");
   return record.type();
 }
 

@@ -30,12 +30,13 @@ Type<SweepBlock> sweep_keys() {
   Record<SweepBlock> record;
   record
       .key("vary", &SweepBlock::vary, type::named(axis_values(), 32),
-           "For each dotted key, its values: a list, A,B,C or FROM:TO:STEP. Put a value that is a "
-           "map in quotes.")
+           "The dotted keys to vary, each with its values as a list, as A,B,C or as FROM:TO:STEP. "
+           "Put a value that is a map in quotes.")
       .required();
   record
       .key("zip", &SweepBlock::zip, type::flag(),
-           "Take the keys' values side by side, and not in every combination.")
+           "Whether the sweep pairs the keys' values by position, first with first and so on, in "
+           "place of trying every combination.")
       .by_default("false", no_basis);
   return record.type();
 }

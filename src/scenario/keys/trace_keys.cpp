@@ -100,39 +100,53 @@ Type<Trace> trace_keys() {
   Record<Trace> record;
   record
       .key("hosts", &Trace::hosts, type::count(1, most_gpus),
-           "In the fleet that was logged, healthy ones included.")
+           "The number of hosts in the fleet that the log covers, including those that never "
+           "failed.")
       .required();
   record
       .key("gpus_per_host", &Trace::gpus_per_host, type::count(1, 1024),
-           "Of those hosts. The simulated fleet gets as many faults for each GPU.")
+           "The number of GPUs in each host of the logged fleet. The simulated fleet gets as many "
+           "faults for each GPU as the logged one had.")
       .required();
-  record.key("span", &Trace::span, type::duration("1s", "60y"), "The time that the log covers.")
+  record
+      .key("span", &Trace::span, type::duration("1s", "60y"),
+           "The length of time that the log covers.")
       .required();
   record
       .key("block", &Trace::block, type::duration("1min"),
-           "Resample: play stretches of this length from random points of the log.")
+           "The length of the stretches that are played from random points of the log. Giving it "
+           "resamples the log in place of replaying it.")
       .otherwise("the log is replayed");
-  record.key("offset", &Trace::offset, type::duration(), "Where in the log a replay starts.")
+  record
+      .key("offset", &Trace::offset, type::duration(),
+           "The point in the log at which a replay starts.")
       .otherwise("`0s`");
   record
       .key("repeat", &Trace::repeat, type::flag(),
-           "Whether a replay goes round and round, through the warm-up too.")
+           "Whether a replay starts over each time that the log ends. If so, the log also plays "
+           "during the warm-up.")
       .otherwise("`true`");
   record.alternatives({"block", "offset"});
   record.alternatives({"block", "repeat"});
   record
       .key("tiles", &Trace::tiles, type::choice<Trace::Tiles>({"together", "apart"}),
-           "Whether the copies of the log that cover a larger fleet have their bad weeks together.")
+           "Whether the copies of the log that cover a larger fleet have their bad weeks "
+           "`together` or `apart`.")
       .by_default("together", "assumed: the safe side for spares");
   record
       .key("shuffle", &Trace::shuffle, type::flag(),
-           "Deal the log's hosts over the fleet at random, and not in order.")
+           "Whether the log's hosts are mapped onto the simulated fleet at random, and not in "
+           "order.")
       .by_default("true", assumed);
   record
       .key("causes", &Trace::causes, type::list(type::text(), 256),
-           "The names that outages refer to, from 0.")
+           "The names of the log's causes. Each outage refers to one by its position, counted from "
+           "0.")
       .otherwise("one, named `trace`");
-  record.key("outages", &Trace::outages, outage_lines(), "`racksim fit` writes these.").required();
+  record
+      .key("outages", &Trace::outages, outage_lines(),
+           "The outages of the log, which `racksim fit` writes.")
+      .required();
   return type::converted<Trace>(record.type(), consistent_trace);
 }
 

@@ -10,9 +10,13 @@ Type<double> bytes_of_ad() {
 
 Type<Experts> expert_keys() {
   Record<Experts> record;
-  record.key("count", &Experts::count, type::count(1, 1'000'000), "Experts in the layer.")
+  record
+      .key("count", &Experts::count, type::count(1, 1'000'000),
+           "The number of experts in the scoring model's mixture of experts.")
       .required();
-  record.key("active", &Experts::active, type::count(1, 1'000'000), "The top K that score an ad.")
+  record
+      .key("active", &Experts::active, type::count(1, 1'000'000),
+           "The number of experts that run to score one ad.")
       .required();
   return record.type();
 }
@@ -21,19 +25,26 @@ Type<Scoring> scoring_keys() {
   Record<Scoring> record;
   record
       .key("flops", &Scoring::flops, type::quantity(Dimension::amount, "1", "1e15"),
-           "Operations for each ad, if all of the model runs.")
+           "The floating-point operations that scoring one ad takes, if the whole model runs.")
       .required();
   record
       .key("experts", &Scoring::experts, expert_keys(),
-           "A mixture of experts, which runs only the active share of `flops`.")
+           "Makes the scoring model a mixture of experts, so that only the active experts' share "
+           "of `flops` is computed.")
       .otherwise("dense");
-  record.key("input", &Scoring::input_bytes, bytes_of_ad(), "What it reads from HBM for each ad.")
+  record
+      .key("input", &Scoring::input_bytes, bytes_of_ad(),
+           "The bytes that scoring reads from GPU memory (HBM) for each ad.")
       .by_default("0B", no_basis);
   record
       .key("intermediate", &Scoring::intermediate_bytes, bytes_of_ad(),
-           "Tensors for each ad that separate kernels write to HBM and read again.")
+           "The bytes of intermediate tensors for each ad, which separate kernels write to GPU "
+           "memory (HBM) and read back.")
       .by_default("0B", no_basis);
-  record.key("fused", &Scoring::fused, type::flag(), "One kernel keeps those tensors out of HBM.")
+  record
+      .key("fused", &Scoring::fused, type::flag(),
+           "Whether scoring runs as one fused kernel, which keeps the `intermediate` tensors out "
+           "of GPU memory.")
       .by_default("false", no_basis);
   return record.type();
 }
@@ -42,28 +53,39 @@ Type<Matching> matching_keys() {
   Record<Matching> record;
   record
       .key("place", &Matching::place, type::choice<MatchingPlace>({"box", "remote"}),
-           "Whether they run in the GPU box or on other hosts.")
+           "Whether index matching runs in the serving box itself, or on remote hosts.")
       .by_default("box", "Andromeda, in 2026");
   record
       .key("flops", &Matching::flops, type::quantity(Dimension::amount, "0", "1e15"),
-           "In the box: operations for each ad.")
+           "The floating-point operations that index matching takes for each ad, when it runs in "
+           "the box.")
       .by_default("0", no_basis);
-  record.key("hbm", &Matching::hbm_bytes, bytes_of_ad(), "In the box: HBM traffic for each ad.")
+  record
+      .key("hbm", &Matching::hbm_bytes, bytes_of_ad(),
+           "The bytes of GPU memory (HBM) traffic that index matching causes for each ad, when it "
+           "runs in the box.")
       .by_default("0B", no_basis);
   record
       .key("link", &Matching::link_bytes, bytes_of_ad(),
-           "Remote: what crosses the box's link for each ad.")
+           "The bytes that cross a box's network link for each ad, when index matching is remote.")
       .by_default("0B", no_basis);
   return record.type();
 }
 
 Type<Efficiency> efficiency_keys() {
   Record<Efficiency> record;
-  record.key("compute", &Efficiency::compute, type::share("0.01%"), "Of the platform's `compute`.")
+  record
+      .key("compute", &Efficiency::compute, type::share("0.01%"),
+           "The share of the platform's peak `compute` that a serving box reaches.")
       .by_default("50%", assumed);
-  record.key("hbm", &Efficiency::hbm, type::share("0.01%"), "Of its `hbm_bandwidth`.")
+  record
+      .key("hbm", &Efficiency::hbm, type::share("0.01%"),
+           "The share of the platform's peak `hbm_bandwidth` that a serving box reaches.")
       .by_default("80%", assumed);
-  record.key("link", &Efficiency::link, type::share("0.01%"), "Of its `scale_out`.")
+  record
+      .key(
+          "link", &Efficiency::link, type::share("0.01%"),
+          "The share of the platform's network bandwidth, `scale_out`, that a serving box reaches.")
       .by_default("90%", assumed);
   return record.type();
 }
@@ -72,25 +94,30 @@ Type<AdDemand> demand_keys() {
   Record<AdDemand> record;
   record
       .key("peak", &AdDemand::peak, type::quantity(Dimension::amount, "1", "1e21"),
-           "Ads a second, for all boxes together.")
+           "The peak demand in ads a second, for all serving boxes together.")
       .required();
   record
       .key("daily", &AdDemand::daily, type::list(type::share(), 288),
-           "Shares of the peak at even intervals of a day, with straight lines between. The run "
-           "begins at the first.")
+           "The demand at even intervals of a day, as shares of the peak, with straight lines "
+           "between them. The run begins at the first.")
       .otherwise("always the peak");
   return record.type();
 }
 
 Type<Latency> latency_keys() {
   Record<Latency> record;
-  record.key("target", &Latency::target, type::duration("1us", "1h"), "For the mean latency.")
+  record
+      .key("target", &Latency::target, type::duration("1us", "1h"),
+           "The mean latency of requests that the serving job aims to stay within.")
       .by_default("10ms", "assumed: Andromeda answers \"within milliseconds\"");
-  record.key("fixed", &Latency::fixed, type::duration("0s", "1h"), "What comes on top of scoring.")
+  record
+      .key("fixed", &Latency::fixed, type::duration("0s", "1h"),
+           "The part of each request's latency that comes on top of scoring and does not depend on "
+           "the load.")
       .by_default("1ms", assumed);
   record
       .key("request", &Latency::request, type::quantity(Dimension::amount, "1", "1e15"),
-           "Ads that one box scores for a request.")
+           "The number of ads that one box scores for one request.")
       .by_default("100k", assumed);
   return record.type();
 }
@@ -99,33 +126,41 @@ Type<Latency> latency_keys() {
 
 Type<Reinforcement> reinforcement_keys() {
   Record<Reinforcement> record;
-  record.key("workers", &Reinforcement::workers, type::count(1, most_gpus), "Rollout workers.")
+  record
+      .key(
+          "workers", &Reinforcement::workers, type::count(1, most_gpus),
+          "The number of rollout workers, which generate the samples that the trainer learns from.")
       .required();
-  record.key("worker_gpus", &Reinforcement::worker_gpus, type::count(1, most_gpus), "GPUs of each.")
+  record
+      .key("worker_gpus", &Reinforcement::worker_gpus, type::count(1, most_gpus),
+           "The number of GPUs in each rollout worker.")
       .required();
   record
       .key("batch", &Reinforcement::batch, type::duration("1us"),
-           "How long one worker alone would need for the rollouts of one step.")
+           "How long one worker alone would need to generate the rollouts for one training step.")
       .required();
   record
       .key("rollout", &Reinforcement::rollout, type::duration(),
-           "The length of one rollout. A worker that is lost has half of that in flight.")
+           "How long one rollout takes. A worker that fails loses half of that time's work.")
       .by_default("2min", assumed);
   record
       .key("staleness", &Reinforcement::staleness, type::count(1, 1'000'000),
-           "The most steps by which the weights behind a batch may lag. It bounds the queue.")
+           "The most training steps by which the weights behind a batch may lag the trainer's. It "
+           "limits the length of the queue of batches.")
       .by_default("8", assumed);
   record
       .key("weights", &Reinforcement::weights, type::quantity(Dimension::bytes, "0B", "1000PB"),
-           "What a broadcast carries, and what a restarted worker fetches.")
+           "The size of the weights that the trainer broadcasts to the workers, and that a "
+           "restarted worker fetches.")
       .otherwise("those of `model`, or nothing");
   record
       .key("broadcast_every", &Reinforcement::broadcast_every, type::count(1, 1'000'000),
-           "Steps between broadcasts.")
+           "The number of training steps between broadcasts of the weights to the workers.")
       .by_default("1", assumed);
   record
       .key("restart", &Reinforcement::restart, type::duration(),
-           "Bringing one worker up again. Fetching the weights comes on top.")
+           "The time to bring one rollout worker up again after a fault. Fetching the weights adds "
+           "to it.")
       .by_default("3min", assumed);
   return record.type();
 }
@@ -134,14 +169,20 @@ Type<Serving> serving_keys() {
   Record<Serving> record;
   record
       .key("boxes", &Serving::boxes, type::count(1, most_gpus),
-           "Hosts that serve, each on its own.")
+           "The number of boxes, which are hosts that each serve requests on their own.")
       .required();
-  record.key("scoring", &Serving::scoring, scoring_keys(), "The model that scores an ad.");
-  record.key("matching", &Serving::matching, matching_keys(), "Index matching and top-K.");
+  record.key("scoring", &Serving::scoring, scoring_keys(),
+             "The compute and the memory traffic that the model takes to score one ad.");
+  record.key("matching", &Serving::matching, matching_keys(),
+             "Where the step that picks candidate ads (index matching and top-K) runs, and what it "
+             "takes for each ad.");
   record.key("efficiency", &Serving::efficiency, efficiency_keys(),
-             "The share of each of its peaks that a box reaches.");
-  record.key("demand", &Serving::demand, demand_keys(), "What there is to serve.");
-  record.key("latency", &Serving::latency, latency_keys(), "How soon a request is to be answered.");
+             "The shares of its peak compute, memory bandwidth and network bandwidth that a "
+             "serving box reaches.");
+  record.key("demand", &Serving::demand, demand_keys(),
+             "The ads a second that the job is asked to score, over the course of a day.");
+  record.key("latency", &Serving::latency, latency_keys(),
+             "What a request's latency is made of, and the target for it.");
   return record.type();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "scenario/fault_patterns.hpp"
 #include "traces/outage_log.hpp"
@@ -9,6 +10,6 @@
 namespace racksim {
 
 // Absent unless the log shows them significantly.
-std::optional<Burst> fit_bursts(const OutageLog& log);
+std::optional<Burst> fit_bursts(std::span<const LoggedOutage> faults);
 
 }  // namespace racksim

@@ -8,7 +8,7 @@
 namespace racksim {
 namespace {
 
-// Of the rate over its mean, by lag. Counting noise and bursts are in lag 0 alone.
+// The covariances of the rate over its mean, by lag. Counting noise and bursts are in lag 0 alone.
 std::vector<double> covariances(const std::vector<Window>& windows) {
   Window all;
   for (const Window& window : windows) {

@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void refuse_if_unfit(const OutageLog& log, const LoggedFleet& fleet) {
+void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet) {
   if (fleet.hosts < std::ssize(log.hosts)) {
     refuse(
         Origin::in("--hosts"), "",
@@ -59,29 +59,30 @@ std::vector<Candidate> candidates_for(const OutageLog& log, const FitOptions& op
   return candidates;
 }
 
-std::string text_of(const Candidate& candidate, const OutageLog& log, const Fit& fit) {
+std::string text_of(const Candidate& candidate, const OutageLog& log,
+                    std::span<const Outage> outages, const Fit& fit) {
   if (candidate.kind == ModelKind::poisson)
     return parametric_text(fit.parameters.without_patterns(), fit.fleet);
   if (candidate.kind == ModelKind::parametric) return parametric_text(fit.parameters, fit.fleet);
-  return trace_text(log, fit.fleet, fit.parameters.repair, candidate.block);
+  return trace_text(log, fit.fleet, outages, candidate.block);
 }
 
 // How far from their average 99.5% of plain Poisson logs lie. A P99 is also a whole number.
-HostsDown chance_in(const Fit& fit) {
-  const HostsDown& scatter = fit.candidates.front().trial.scatter;
-  const double width = student_quantile(0.9975, fit.replications - 1);
-  return {width * scatter.mean, width * scatter.p99 + 0.5};
+HostsDown poisson_margin_of(const Fit& fit) {
+  const HostsDown& error = fit.candidates.front().trial.standard_error;
+  const double width = student_quantile(0.9975, fit.replications - 1) * std::sqrt(fit.replications);
+  return {width * error.mean, width * error.p99 + 0.5};
 }
 
 // Only plain Poisson is forgiven chance: a richer model could scatter until any log is plausible.
 double miss_of(const Candidate& candidate, const Fit& fit) {
   HostsDown allowed{std::max(0.10 * fit.logged.mean, 1e-9), std::max(0.15 * fit.logged.p99, 0.5)};
   if (candidate.kind == ModelKind::poisson && !candidate.ruled_out) {
-    const HostsDown chance = chance_in(fit);
+    const HostsDown chance = poisson_margin_of(fit);
     allowed = {std::max(allowed.mean, chance.mean), std::max(allowed.p99, chance.p99)};
   }
   const auto miss_in = [&](double HostsDown::*figure) {
-    const double standard_error = candidate.trial.scatter.*figure / std::sqrt(fit.replications);
+    const double standard_error = candidate.trial.standard_error.*figure;
     return (std::abs(candidate.trial.average.*figure - fit.logged.*figure) + standard_error) /
            allowed.*figure;
   };
@@ -119,7 +120,7 @@ bool halves_disagree(const Fit& fit) {
     return std::abs(first - second) > std::max(chance, 0.25 * std::min(first, second));
   };
   const auto& [first, second] = fit.halves;
-  const HostsDown chance = chance_in(fit);
+  const HostsDown chance = poisson_margin_of(fit);
   const double burst = fit.parameters.burst ? fit.parameters.burst->size : 1;
   const auto early = static_cast<double>(first.outages);
   const auto late = static_cast<double>(second.outages);
@@ -149,6 +150,13 @@ std::vector<std::string> warnings_of(const OutageLog& log, const Fit& fit, bool 
         with_commas(first.outages), with_commas(second.outages), first.down.mean, second.down.mean,
         first.down.p99, second.down.p99));
   }
+  if (const RepairTimes& repair = fit.parameters.repair; repair.unseen_share > 0.1) {
+    warnings.push_back(fmt::format(
+        "The log cannot tell how long repairs take: {:.0f}% outlast the {} that it has seen. The "
+        "model ends them there, so it may have far too few hosts down. Fit a longer log, or close "
+        "stale tickets.",
+        100 * repair.unseen_share, round_quantity(repair.longest_hours * 3600, Dimension::time)));
+  }
   if (log.outages.size() < few_outages) {
     warnings.push_back(fmt::format("With {}, the rate is rough and a pattern would hardly show.",
                                    counted(std::ssize(log.outages), "outage")));
@@ -156,7 +164,17 @@ std::vector<std::string> warnings_of(const OutageLog& log, const Fit& fit, bool 
   return warnings;
 }
 
-std::string heading(const OutageLog& log, const Fit& fit) {
+void warn_of_what_is_left_out(const OutageLog& log, std::vector<std::string>& warnings) {
+  const auto throughout = std::ranges::count_if(
+      log.outages, [](const LoggedOutage& outage) { return outage.began_earlier && outage.open; });
+  if (throughout == 0) return;
+  warnings.push_back(fmt::format(
+      "The model lacks the {} that the log has down from its start to its end. Plan for so many "
+      "fewer, or for their repair.",
+      counted(throughout, "host")));
+}
+
+std::string heading_comment(const OutageLog& log, const Fit& fit) {
   std::string text = fmt::format(
       "# A fault model from `racksim fit`: {}. It describes the log, and is no forecast.\n"
       "# The log has {} in {:.1f} days, on a fleet of {} with {} each.\n"
@@ -190,11 +208,18 @@ std::string Candidate::name() const {
   return kind_name() + (block ? " " + spell_duration(*block) : "");
 }
 
-Fit fit_log(const OutageLog& log, const FitOptions& options) {
-  refuse_if_unfit(log, options.fleet);
-  Fit fit{options.fleet, hosts_down_in(log, no_time, log.span), halves_of(log),
-          estimate_parameters(log, options.fleet.hosts), replications_for(log, options.fleet)};
+Fit fit_log(const OutageLog& whole_log, const FitOptions& options) {
+  refuse_unusable_log_or_fleet(whole_log, options.fleet);
+  Fit fit{.fleet = options.fleet,
+          .with_earlier = hosts_down_in(whole_log, no_time, whole_log.span),
+          .parameters = estimate_parameters(whole_log, options.fleet.hosts)};
+  const OutageLog log = without_earlier_outages(whole_log);
+  const bool starts_healthy = log.outages.size() == whole_log.outages.size();
+  fit.logged = starts_healthy ? fit.with_earlier : hosts_down_in(log, no_time, log.span);
+  fit.halves = halves_of(log);
+  fit.replications = replications_for(log, options.fleet);
   fit.candidates = candidates_for(log, options, !fit.parameters.patterns().empty());
+  const std::vector<Outage> outages = outages_to_play(log, fit.parameters.repair);
   Execution execution = options.execution;
   int tried = 0;
   execution.on_progress = [&](int done, int each) {
@@ -203,8 +228,8 @@ Fit fit_log(const OutageLog& log, const FitOptions& options) {
                                     static_cast<int>(fit.candidates.size()) * each);
   };
   const auto judge = [&](Candidate& candidate) {
-    candidate.trial =
-        try_model(text_of(candidate, log, fit), fit.fleet, log.span, fit.replications, execution);
+    candidate.trial = try_model(text_of(candidate, log, std::span(outages).first(1), fit), outages,
+                                fit.fleet, log.span, fit.replications, execution);
     candidate.miss = miss_of(candidate, fit);
     ++tried;
   };
@@ -215,7 +240,9 @@ Fit fit_log(const OutageLog& log, const FitOptions& options) {
     fit.chosen = fit.candidates.back();
   }
   fit.warnings = warnings_of(log, fit, options.model.has_value());
-  fit.file = heading(log, fit) + sources_of(log, fit) + text_of(fit.chosen, log, fit);
+  warn_of_what_is_left_out(whole_log, fit.warnings);
+  fit.file =
+      heading_comment(log, fit) + sources_of(log, fit) + text_of(fit.chosen, log, outages, fit);
   if (fit.file.size() > most_scenario_bytes) {
     refuse({}, "",
            fmt::format("the model ({}) holds more outages than a scenario file can. Fit a part of "

@@ -33,13 +33,14 @@ struct HalfOfLog {
 
 struct FitOptions {
   LoggedFleet fleet;
-  std::optional<ModelKind> model;  // Absent: the rule chooses.
+  std::optional<ModelKind> model;  // The rule chooses if no model is given.
   Execution execution;
 };
 
 struct Fit {
   LoggedFleet fleet;
-  HostsDown logged;
+  HostsDown with_earlier;  // This counts the outages that began before the log too.
+  HostsDown logged;        // This counts only outages begun in the log, as a model starts healthy.
   std::array<HalfOfLog, 2> halves;
   FaultParameters parameters;
   int replications = 0;
@@ -50,6 +51,6 @@ struct Fit {
 };
 
 // Throws InputError if the log cannot be of that fleet.
-Fit fit_log(const OutageLog& log, const FitOptions& options);
+Fit fit_log(const OutageLog& whole_log, const FitOptions& options);
 
 }  // namespace racksim

@@ -10,27 +10,29 @@ namespace {
 constexpr double one_second = 1.0 / 3600;
 
 // What a history is expected to hold, if its host has a given rate.
-struct Evidence {
+struct ExpectedCounts {
   double log_likelihood = 0;
   double hosts = 0;
   double own_faults = 0;
   double up_hours = 0;
   double repairs = 0;
-  double unsound_repairs = 0;  // Those that relapsed, and those that were still going to.
+  double unsound_repairs = 0;  // A repair is unsound if it relapsed or was still going to.
   double unsound_hours = 0;
   double relapses = 0;
 
-  void add(const Evidence& other, double weight) {
+  void add(const ExpectedCounts& other, double weight) {
     for (const auto sum :
-         {&Evidence::hosts, &Evidence::own_faults, &Evidence::up_hours, &Evidence::repairs,
-          &Evidence::unsound_repairs, &Evidence::unsound_hours, &Evidence::relapses}) {
+         {&ExpectedCounts::hosts, &ExpectedCounts::own_faults, &ExpectedCounts::up_hours,
+          &ExpectedCounts::repairs, &ExpectedCounts::unsound_repairs,
+          &ExpectedCounts::unsound_hours, &ExpectedCounts::relapses}) {
       this->*sum += weight * other.*sum;
     }
   }
 };
 
-Evidence weigh(const HostHistory& history, const HostPatterns& model, double rate) {
-  Evidence sums{.hosts = 1};
+ExpectedCounts expected_counts_in(const HostHistory& history, const HostPatterns& model,
+                                  double rate) {
+  ExpectedCounts sums{.hosts = 1};
   const double log_rate = std::log(rate);
   for (const UpSpell& spell : history.spells) {
     const double hours = spell.hours();
@@ -54,17 +56,18 @@ Evidence weigh(const HostHistory& history, const HostPatterns& model, double rat
   return sums;
 }
 
-// A step of expectation-maximisation. Returns the log-likelihood from before it.
-double improve(HostPatterns& model, const UpSpells& spells) {
-  Evidence sound;
-  Evidence lemons;
+// EM is expectation-maximisation. Returns the log-likelihood from before the step.
+double take_em_step(HostPatterns& model, const UpSpells& spells) {
+  ExpectedCounts sound;
+  ExpectedCounts lemons;
   double log_likelihood = 0;
   for (const HostHistory& history : spells.histories) {
-    const Evidence as_sound = weigh(history, model, model.per_hour);
+    const ExpectedCounts as_sound = expected_counts_in(history, model, model.per_hour);
     double chance = 0;
     double mixed = as_sound.log_likelihood;
     if (model.lemon_share > 0) {
-      const Evidence as_lemon = weigh(history, model, model.per_hour * model.lemon_factor);
+      const ExpectedCounts as_lemon =
+          expected_counts_in(history, model, model.per_hour * model.lemon_factor);
       const double if_lemon = std::log(model.lemon_share) + as_lemon.log_likelihood;
       const double if_sound = std::log1p(-model.lemon_share) + as_sound.log_likelihood;
       mixed = std::max(if_lemon, if_sound) + std::log1p(std::exp(-std::abs(if_lemon - if_sound)));
@@ -76,7 +79,7 @@ double improve(HostPatterns& model, const UpSpells& spells) {
   }
 
   // A part of a fault keeps each rate above zero.
-  const auto rate_of = [](const Evidence& sums) {
+  const auto rate_of = [](const ExpectedCounts& sums) {
     return std::max(sums.own_faults, 0.1) / std::max(sums.up_hours, one_second);
   };
   model.per_hour = rate_of(sound);
@@ -93,25 +96,28 @@ double improve(HostPatterns& model, const UpSpells& spells) {
   return log_likelihood;
 }
 
-double converge(HostPatterns& model, const UpSpells& spells) {
+double run_em(HostPatterns& model, const UpSpells& spells) {
   constexpr int most_steps = 100;
-  double reached = improve(model, spells);
+  double reached = take_em_step(model, spells);
   for (int step = 1; step < most_steps; ++step) {
-    const double before = std::exchange(reached, improve(model, spells));
+    const double before = std::exchange(reached, take_em_step(model, spells));
     if (reached - before < 0.005) break;
   }
   return reached;
 }
 
-// Every host counts as new when the log begins, as it does when the model is simulated.
-Lengths lifetimes_in(const UpSpells& spells) {
+// Unless its hosts are new as the log begins, the first spell of each is the rest of a lifetime.
+Lengths lifetimes_in(const UpSpells& spells, bool starts_new) {
+  using Bound = Lengths::Bound;
   Lengths lengths;
   for (const HostHistory& history : spells.histories) {
     for (const UpSpell& spell : history.spells) {
       // A fault at the very beginning only marks where the log was cut.
       if (!spell.after_repair && spell.hours() == 0) continue;
+      const Bound whole = spell.fails ? Bound::exact : Bound::at_least;
+      const Bound rest = spell.fails ? Bound::rest_exact : Bound::rest_at_least;
       lengths.add(std::max(spell.hours(), one_second),
-                  spell.fails ? Lengths::Bound::exact : Lengths::Bound::at_least, history.hosts);
+                  starts_new || spell.after_repair ? whole : rest, history.hosts);
     }
   }
   return lengths;
@@ -119,8 +125,11 @@ Lengths lifetimes_in(const UpSpells& spells) {
 
 }  // namespace
 
-double HostPatterns::hazard_by(const UpSpell& spell, double hours) const {
-  if (lifetime) return lifetime->hazard_by(hours);
+double HostPatterns::cumulative_hazard(const UpSpell& spell, double hours) const {
+  if (lifetime) {
+    return starts_new || spell.after_repair ? lifetime->cumulative_hazard(hours)
+                                            : lifetime->cumulative_hazard_of_rest(hours);
+  }
   const double own = per_hour * (1 + lemon_share * (lemon_factor - 1)) * hours;
   if (!spell.after_repair || relapse_share == 0) return own;
   return own - std::log1p(relapse_share * std::expm1(-hours / relapse_hours));
@@ -128,7 +137,7 @@ double HostPatterns::hazard_by(const UpSpell& spell, double hours) const {
 
 HostPatterns fit_host_patterns(const UpSpells& all, double burst_size) {
   constexpr std::size_t most_spells = 100'000;
-  const UpSpells spells = thinned(all, most_spells);
+  const UpSpells spells = subsample_of(all, most_spells);
   const double rate = spells.faults() / spells.up_hours();
   HostPatterns best{rate};
   double best_gain = 0;
@@ -138,11 +147,15 @@ HostPatterns fit_host_patterns(const UpSpells& all, double burst_size) {
     best = model;
   };
 
-  const Lengths lifetimes = lifetimes_in(spells);
-  const double ageless = lifetimes.fit(Family::exponential).log_likelihood;
-  for (const Family family : {Family::weibull, Family::lognormal}) {
-    const LengthFit fit = lifetimes.fit(family);
-    consider({1 / fit.mean_hours(), fit}, fit.log_likelihood - ageless, gain_for_one);
+  for (const bool starts_new : {false, true}) {
+    const Lengths lifetimes = lifetimes_in(spells, starts_new);
+    const double ageless = lifetimes.fit(Family::exponential).log_likelihood;
+    for (const Family family : {Family::weibull, Family::lognormal}) {
+      const LengthFit fit = lifetimes.fit(family);
+      // Most fleets are not new, so that takes evidence of its own.
+      consider({1 / fit.mean_hours(), fit, starts_new}, fit.log_likelihood - ageless,
+               starts_new ? least_gain_for_two_parameters : least_gain_for_one_parameter);
+    }
   }
 
   const double plain = spells.faults() * (std::log(rate) - 1);
@@ -153,8 +166,8 @@ HostPatterns fit_host_patterns(const UpSpells& all, double burst_size) {
                        .lemon_factor = has_lemons ? 5.0 : 1.0,
                        .relapse_share = has_relapse ? 0.1 : 0,
                        .relapse_hours = has_relapse ? std::min(12.0, 0.1 / rate) : 0};
-    const double gain = converge(model, spells) - plain;
-    consider(model, gain, gain_for_two * (has_lemons && has_relapse ? 2 : 1));
+    const double gain = run_em(model, spells) - plain;
+    consider(model, gain, least_gain_for_two_parameters * (has_lemons && has_relapse ? 2 : 1));
   }
   if (!best.lifetime) best.per_hour *= all.faults() / all.up_hours() / rate;
   return best;

@@ -10,8 +10,9 @@
 namespace racksim {
 
 struct HostPatterns {
-  double per_hour = 0;                // Of a sound host that is up, relapses aside.
-  std::optional<LengthFit> lifetime;  // Not beside the others.
+  double per_hour = 0;                // The faults of a sound host that is up, relapses aside.
+  std::optional<LengthFit> lifetime;  // A fit with a lifetime has no lemons or relapse.
+  bool starts_new = false;            // Hosts that are not new have the long-run mix of ages.
   double lemon_share = 0;
   double lemon_factor = 1;
   double relapse_share = 0;
@@ -19,8 +20,8 @@ struct HostPatterns {
 
   bool depends_on_age() const { return lifetime || relapse_share > 0; }
 
-  // Of an average host.
-  double hazard_by(const UpSpell& spell, double hours) const;
+  // The hazard is that of an average host.
+  double cumulative_hazard(const UpSpell& spell, double hours) const;
 };
 
 // Faults of one burst are not independent, so the evidence has to be `burst_size` times as strong.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/fleet/gauge.hpp"
+#include "base/gauge.hpp"
 
 namespace racksim {
 
@@ -25,6 +25,11 @@ std::vector<DownSpell> down_spells(const OutageLog& log, Duration from, Duration
     down += change;
   }
   return spells;
+}
+
+OutageLog without_earlier_outages(OutageLog log) {
+  std::erase_if(log.outages, [](const LoggedOutage& outage) { return outage.began_earlier; });
+  return log;
 }
 
 HostsDown hosts_down_in(const OutageLog& log, Duration from, Duration to) {

@@ -16,9 +16,12 @@ struct DownSpell {
   int hosts = 0;
 };
 
-// In order, and without gaps.
+// The spells are in order and have no gaps.
 std::vector<DownSpell> down_spells(const OutageLog& log, Duration from, Duration to);
 
 HostsDown hosts_down_in(const OutageLog& log, Duration from, Duration to);
+
+// The log as it would be if the fleet had been healthy when it began.
+OutageLog without_earlier_outages(OutageLog log);
 
 }  // namespace racksim

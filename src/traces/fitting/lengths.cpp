@@ -1,5 +1,7 @@
 #include "traces/fitting/lengths.hpp"
 
+#include <boost/math/special_functions/gamma.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -38,8 +40,20 @@ double LengthFit::mean_hours() const {
   return std::exp(location) * std::tgamma(1 + spread);
 }
 
-double LengthFit::hazard_by(double hours) const {
+double LengthFit::cumulative_hazard(double hours) const {
   return hours > 0 ? standard_hazard(family, (std::log(hours) - location) / spread) : 0;
+}
+
+// The rest outlasts t with the chance E[max(length - t, 0)] / E[length].
+double LengthFit::cumulative_hazard_of_rest(double hours) const {
+  if (hours <= 0) return 0;
+  const double z = (std::log(hours) - location) / spread;
+  const double chance =
+      family == Family::lognormal ? std::exp(-standard_hazard(family, z - spread)) -
+                                        hours / mean_hours() * std::exp(-standard_hazard(family, z))
+      : z < -30 ? 1 - hours / mean_hours()
+                : boost::math::gamma_q(spread, std::min(standard_hazard(family, z), 1e4));
+  return chance > 1e-200 ? -std::log(chance) : 460 + standard_hazard(family, z);
 }
 
 void Lengths::add(double hours, Bound bound, double weight) {
@@ -53,8 +67,14 @@ void Lengths::add(double hours, Bound bound, double weight) {
 double Lengths::log_likelihood(const LengthFit& fit) const {
   const double log_spread = std::log(fit.spread);
   double sum = 0;
+  const double log_mean = std::log(fit.mean_hours());
   for (const auto& [key, point] : points_) {
-    const double z = (point.sum_of_logs / point.weight - fit.location) / fit.spread;
+    const double log_hours = point.sum_of_logs / point.weight;
+    const double z = (log_hours - fit.location) / fit.spread;
+    if (key.first == Bound::rest_exact)
+      sum += point.weight * (log_hours - log_mean - standard_hazard(fit.family, z));
+    if (key.first == Bound::rest_at_least)
+      sum -= point.weight * fit.cumulative_hazard_of_rest(std::exp(log_hours));
     if (key.first == Bound::exact) sum += point.weight * (log_density(fit.family, z) - log_spread);
     if (key.first == Bound::at_least) sum -= point.weight * standard_hazard(fit.family, z);
     if (key.first == Bound::at_most) sum += point.weight * log_share_below(fit.family, z);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "traces/fitting/parameters.hpp"
@@ -15,11 +16,14 @@ struct LoggedFleet {
 
 std::string parametric_text(const FaultParameters& found, const LoggedFleet& fleet);
 
-// Without a block it is a replay.
-std::string trace_text(const OutageLog& log, const LoggedFleet& fleet, const RepairTimes& repair,
-                       std::optional<Duration> block);
+// The log's outages, of which the open ones get their expected lengths.
+std::vector<Outage> outages_to_play(const OutageLog& log, const RepairTimes& repair);
 
-// The key `sources` for each of the two. `basis` tells of the log and of how well the model fits.
+// A trace without a block is a replay.
+std::string trace_text(const OutageLog& log, const LoggedFleet& fleet,
+                       std::span<const Outage> outages, std::optional<Duration> block);
+
+// The key `sources` of a model. `basis` tells of the log and of how well the model fits.
 std::string parametric_sources(const FaultParameters& found, const std::string& basis);
 std::string trace_sources(const std::string& basis);
 

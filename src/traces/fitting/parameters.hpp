@@ -11,19 +11,30 @@
 
 namespace racksim {
 
+// The faults of one cause.
+struct CauseParameters {
+  std::string name;
+  double share = 1;
+  RepairTimes repair;
+  std::optional<Burst> burst;
+};
+
 struct FaultParameters {
-  double poisson_per_hour = 0;  // Of a host that is up.
+  double poisson_per_hour = 0;  // The faults of a host that is up.
   RepairTimes repair;
   HostPatterns hosts;
   std::optional<Burst> burst;
   std::optional<Drift> drift;
+  std::vector<CauseParameters> causes;  // The commonest first.
+  bool repair_is_given = false;
 
-  // By their keys in a scenario.
+  // The patterns that were found, by their keys in a scenario.
   std::vector<std::string> patterns() const;
-  FaultParameters without_patterns() const {
-    return {poisson_per_hour, repair, {poisson_per_hour}};
-  }
+  FaultParameters without_patterns() const;
 };
+
+// The outages that begin within the log.
+std::vector<LoggedOutage> faults_in(const OutageLog& log);
 
 FaultParameters estimate_parameters(const OutageLog& log, int hosts);
 

@@ -15,13 +15,13 @@ struct Step {
 };
 
 // What outlasts every finished outage is put at the longest length seen.
-std::vector<Step> kaplan_meier(const OutageLog& log) {
+std::vector<Step> kaplan_meier(std::span<const LoggedOutage> faults, double& surviving) {
   std::vector<std::pair<Duration, bool>> lengths;
-  lengths.reserve(log.outages.size());
-  for (const LoggedOutage& outage : log.outages) lengths.emplace_back(outage.length, outage.open);
+  lengths.reserve(faults.size());
+  for (const LoggedOutage& outage : faults) lengths.emplace_back(outage.length, outage.open);
   std::sort(lengths.begin(), lengths.end());
   std::vector<Step> steps;
-  double surviving = 1;
+  surviving = 1;
   auto at_risk = static_cast<double>(lengths.size());
   for (const auto& [length, open] : lengths) {
     if (!open) {
@@ -54,7 +54,7 @@ bool is_rejected(const LengthFit& fit, std::span<const Step> steps) {
   const double allowed = std::max(0.01, 1.3 / std::sqrt(static_cast<double>(steps.size())));
   double before = 0;
   for (const Step& step : steps) {
-    const double share = -std::expm1(-fit.hazard_by(step.hours));
+    const double share = -std::expm1(-fit.cumulative_hazard(step.hours));
     const bool is_last = &step == &steps.back();
     if (step.hours > 0 &&
         (share - before > allowed || (!is_last && step.share_within - share > allowed))) {
@@ -78,20 +78,23 @@ Duration RepairTimes::completed(Duration so_far) const {
                         : std::chrono::ceil<std::chrono::seconds>(from_hours(mean_of(longer)));
 }
 
-RepairTimes fit_repair_times(const OutageLog& log) {
+RepairTimes fit_repair_times(std::span<const LoggedOutage> faults) {
   constexpr std::size_t most_values = 200;
   constexpr std::size_t fewest_for_family = 5;
-  const std::vector<Step> steps = kaplan_meier(log);
-  RepairTimes times{
-      std::nullopt,
-      equal_slices(steps, static_cast<int>(std::min(log.outages.size(), most_values)))};
+  RepairTimes times;
+  const std::vector<Step> steps = kaplan_meier(faults, times.unseen_share);
+  times.hours = equal_slices(steps, static_cast<int>(std::min(faults.size(), most_values)));
+  times.longest_hours = steps.back().hours;
   if (steps.size() < fewest_for_family || steps.front().hours == steps.back().hours) return times;
+
+  // No family has many lengths of exactly 0, as a log of crashes or of whole days does.
+  if (times.hours[times.hours.size() / 10] == 0) return times;
 
   // An outage of no length was shorter than the log can tell.
   const double shortest =
       std::find_if(steps.begin(), steps.end(), [](Step step) { return step.hours > 0; })->hours;
   Lengths lengths;
-  for (const LoggedOutage& outage : log.outages) {
+  for (const LoggedOutage& outage : faults) {
     if (outage.open) {
       lengths.add(to_hours(outage.length), Lengths::Bound::at_least);
     } else if (outage.length == no_time) {
@@ -100,11 +103,15 @@ RepairTimes fit_repair_times(const OutageLog& log) {
       lengths.add(to_hours(outage.length), Lengths::Bound::exact);
     }
   }
+  // The log can neither show nor reject a tail that lies far beyond all that it has seen.
+  const double longest_mean =
+      std::min(times.longest_hours, (times.unseen_share > 0 ? 2 : 1.2) * mean_of(times.hours));
   double best = -HUGE_VAL;
   for (const Family family : {Family::exponential, Family::weibull, Family::lognormal}) {
     const LengthFit fit = lengths.fit(family);
-    const double score = fit.log_likelihood - (family == Family::exponential ? 0 : gain_for_one);
-    if (score <= best || is_rejected(fit, steps)) continue;
+    const double score =
+        fit.log_likelihood - (family == Family::exponential ? 0 : least_gain_for_one_parameter);
+    if (score <= best || fit.mean_hours() > longest_mean || is_rejected(fit, steps)) continue;
     best = score;
     times.fitted = fit;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "traces/fitting/lengths.hpp"
@@ -12,6 +13,8 @@ namespace racksim {
 struct RepairTimes {
   std::optional<LengthFit> fitted;  // The simplest family that the log does not reject.
   std::vector<double> hours;        // Kaplan-Meier's estimate, as sorted values equally likely.
+  double longest_hours = 0;
+  double unseen_share = 0;  // The share of repairs that outlast the longest by an unknown time.
 
   double mean_hours() const;
 
@@ -19,6 +22,6 @@ struct RepairTimes {
   Duration completed(Duration so_far) const;
 };
 
-RepairTimes fit_repair_times(const OutageLog& log);
+RepairTimes fit_repair_times(std::span<const LoggedOutage> faults);
 
 }  // namespace racksim

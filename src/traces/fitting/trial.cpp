@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/quantity.hpp"
+#include "base/sample.hpp"
+#include "run/run.hpp"
 #include "scenario/load.hpp"
-#include "study/run.hpp"
 #include "traces/outage_recorder.hpp"
 
 namespace racksim {
@@ -33,29 +32,25 @@ cluster:
   return text;
 }
 
-Trial try_model(const std::string& model, const LoggedFleet& fleet, Duration span, int replications,
+Trial try_model(const std::string& model, const std::vector<Outage>& outages,
+                const LoggedFleet& fleet, Duration span, int replications,
                 const Execution& execution) {
+  auto scenario = std::make_shared<Scenario>(
+      *parse_scenario(fleet_text(fleet, span) + model, "the fitted model",
+                      {{fmt::format("replications={}", replications)}}));
+  if (auto& trace = scenario->faults.trace) trace->outages = outages;
+  const auto plan = make_plan(scenario, {});
   // The log is one run, so it is held against single runs and not against all of them pooled.
-  const auto plan = make_plan(parse_scenario(fleet_text(fleet, span) + model, "the fitted model",
-                                             {{fmt::format("replications={}", replications)}}),
-                              {});
-  std::vector<HostsDown> runs;
+  std::vector<double> means;
+  std::vector<double> p99s;
   HostsDown average;
   for (const Tally& tally : run_replications(
            *plan, {static_cast<std::uint64_t>(plan->scenario->seed), 0, replications}, execution)) {
-    runs.push_back(
-        {tally.fleet.hosts_down_mean, static_cast<double>(tally.hosts_down.percentile(99))});
-    average.mean += runs.back().mean;
-    average.p99 += runs.back().p99;
+    average.mean += means.emplace_back(tally.fleet.hosts_down_mean);
+    average.p99 += p99s.emplace_back(tally.hosts_down.percentile(99));
   }
-  average = {average.mean / replications, average.p99 / replications};
-  HostsDown squares;
-  for (const HostsDown& run : runs) {
-    squares.mean += std::pow(run.mean - average.mean, 2);
-    squares.p99 += std::pow(run.p99 - average.p99, 2);
-  }
-  const int degrees = std::max(replications - 1, 1);
-  return {average, {std::sqrt(squares.mean / degrees), std::sqrt(squares.p99 / degrees)}};
+  return {{average.mean / replications, average.p99 / replications},
+          {sample_of(means).standard_error(), sample_of(p99s).standard_error()}};
 }
 
 OutageLog log_of_model(const std::string& model, const LoggedFleet& fleet, Duration span) {

@@ -1,7 +1,7 @@
 // Simulates a model's text on the fleet that was logged, over the log's span, from a healthy start.
 #pragma once
 
-#include "study/replications.hpp"
+#include "run/replications.hpp"
 #include "traces/fitting/hosts_down.hpp"
 #include "traces/fitting/model_text.hpp"
 
@@ -9,16 +9,18 @@ namespace racksim {
 
 struct Trial {
   HostsDown average;
-  HostsDown scatter;  // The standard deviation of single replications.
+  HostsDown standard_error;
 };
 
 // The keys of a scenario that has exactly these hosts, and no faults yet.
 std::string fleet_text(const LoggedFleet& fleet, Duration span);
 
-Trial try_model(const std::string& model, const LoggedFleet& fleet, Duration span, int replications,
+// If the model has a trace, `outages` take the place of its own, which spares reading them as text.
+Trial try_model(const std::string& model, const std::vector<Outage>& outages,
+                const LoggedFleet& fleet, Duration span, int replications,
                 const Execution& execution);
 
-// The outages of its first replication.
+// The outages of the model's first replication.
 OutageLog log_of_model(const std::string& model, const LoggedFleet& fleet, Duration span);
 
 }  // namespace racksim

@@ -26,8 +26,9 @@ UpSpells up_spells(const OutageLog& log, int hosts) {
   for (const LoggedOutage& outage : log.outages) {
     std::vector<UpSpell>& spells = result.histories[outage.host].spells;
     Duration& from = up_from[outage.host];
-    if (outage.start >= from)
-      spells.push_back({to_hours(from), to_hours(outage.start), !spells.empty(), true});
+    if (outage.start >= from && !outage.began_earlier)
+      spells.push_back(
+          {to_hours(from), to_hours(outage.start), from > no_time || !spells.empty(), true});
     from = std::max(from, outage.start + outage.length);
   }
   for (std::size_t host = 0; host < up_from.size(); ++host) {
@@ -39,7 +40,7 @@ UpSpells up_spells(const OutageLog& log, int hosts) {
   return result;
 }
 
-UpSpells thinned(const UpSpells& all, std::size_t most) {
+UpSpells subsample_of(const UpSpells& all, std::size_t most) {
   constexpr std::size_t fewest_hosts = 1000;
   std::size_t count = 0;
   for (const HostHistory& history : all.histories) count += history.spells.size();

@@ -13,14 +13,14 @@ struct UpSpell {
   double from = 0;
   double to = 0;
   bool after_repair = false;
-  bool fails = false;  // Otherwise the log ends first.
+  bool fails = false;  // A spell without a fault lasts until the log ends.
 
   double hours() const { return to - from; }
 };
 
 struct HostHistory {
   std::vector<UpSpell> spells;
-  double hosts = 1;  // Those without an outage share one history.
+  double hosts = 1;  // Hosts without an outage share one history.
 };
 
 struct UpSpells {
@@ -35,11 +35,11 @@ struct UpSpells {
 UpSpells up_spells(const OutageLog& log, int hosts);
 
 // About `most` spells at most: those of evenly spaced hosts, and of each the first ones.
-UpSpells thinned(const UpSpells& all, std::size_t most);
+UpSpells subsample_of(const UpSpells& all, std::size_t most);
 
 struct Window {
   double faults = 0;
-  double expected = 0;  // In proportion only.
+  double expected = 0;  // It is only proportional to the expected faults.
 };
 
 // The cumulative hazard in a spell, by the hours since it began.
@@ -48,7 +48,7 @@ using Hazard = std::function<double(const UpSpell&, double hours)>;
 // Equal parts of the span. Without a hazard, `expected` is the up time.
 std::vector<Window> windows_of(const UpSpells& spells, int count, const Hazard& hazard = {});
 
-// The same spells by a clock that runs with the fleet's fault rate, so that no week is a bad one.
+// Times the spells by a clock that runs with the fleet's fault rate, so that no week is a bad one.
 UpSpells without_drift(UpSpells spells);
 
 }  // namespace racksim

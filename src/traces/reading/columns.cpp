@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+#include <utility>
 
 #include "base/problems.hpp"
 #include "base/text.hpp"
+#include "traces/reading/names.hpp"
 #include "traces/reading/time_unit.hpp"
 
 namespace racksim {
@@ -18,18 +19,19 @@ struct Role {
   std::vector<std::string_view> usual_names;  // The likeliest first.
 };
 
-enum RoleIndex { host, start, end, duration, cause };
+enum RoleIndex { host, start, end, duration, cause, state, cluster };
 
-const std::array<Role, 5>& roles() {
-  static const std::array<Role, 5> all{{
+const std::array<Role, 7>& roles() {
+  static const std::array<Role, 7> all{{
       {"host",
        &Columns::host,
        {"host", "hostname", "nodename", "node", "server", "servername", "machine", "hostid",
-        "nodeid", "serverid", "machineid"}},
+        "nodeid", "serverid", "machineid", "nodelist", "hostlist"}},
       {"start",
        &Columns::start,
-       {"start", "starttime", "timestart", "started", "startedat", "begin", "downat", "failedat",
-        "downsince", "outagestart", "faultstart", "startdate", "from", "down", "opened"}},
+       {"start",    "starttime", "timestart",   "started",    "startedat", "begin", "downat",
+        "failedat", "downsince", "outagestart", "faultstart", "startdate", "from",  "down",
+        "opened",   "timestamp", "eventtime",   "datetime",   "time",      "date"}},
       {"end",
        &Columns::end,
        {"end", "endtime", "timeend", "ended", "endedat", "upat", "repairedat", "resolvedat",
@@ -40,19 +42,12 @@ const std::array<Role, 5>& roles() {
        &Columns::cause,
        {"cause", "rootcause", "reason", "category", "faulttype", "failuretype", "fault", "class",
         "component", "type"}},
+      {"state", &Columns::state, {"state", "nodestate", "hoststate", "status", "nodestatus"}},
+      {"cluster",
+       &Columns::cluster,
+       {"cluster", "clustername", "site", "datacenter", "datacentre"}},
   }};
   return all;
-}
-
-// "Start time (UTC)" gives start, time and utc.
-std::vector<std::string> words_of(std::string_view name) {
-  std::string text = lower_case(name);
-  for (char& letter : text) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) == 0) letter = ' ';
-  }
-  std::vector<std::string> words = split(text, ' ');
-  std::erase(words, "");
-  return words;
 }
 
 // Without marks, and without a closing unit or zone.
@@ -68,6 +63,35 @@ int position_in(const std::string& choice) {
   return digits && !choice.empty() && choice.size() < 6 ? std::stoi(choice) : 0;
 }
 
+// The column that makes one time with this one, as `Start Date` does with `Start Time`, or -1.
+int partner_of(const std::vector<std::string>& header, int column, std::string_view own,
+               std::string_view other) {
+  const std::string name = bare_name(header[column]);
+  std::string stem = name;
+  if (const auto at = name.find(own); at != std::string::npos) stem.erase(at, own.size());
+  const std::string after = stem + std::string(other);
+  const std::string before = std::string(other) + stem;
+  const int partner = find_column(header, {after, before});
+  return partner == column ? -1 : partner;
+}
+
+// Afterwards `column` is the time of day if `day` is not -1.
+void pair_up(const std::vector<std::string>& header, int& column, int& day) {
+  if (column < 0 || day >= 0) return;
+  if (bare_name(header[column]).find("date") == std::string::npos) {
+    day = partner_of(header, column, "time", "date");
+    if (day < 0) day = find_column(header, {"date", "day"});
+  } else if (const int clock = partner_of(header, column, "date", "time"); clock >= 0) {
+    day = std::exchange(column, clock);
+  }
+}
+
+}  // namespace
+
+std::string_view cell_at(const std::vector<std::string>& cells, int column) {
+  return column < 0 || column >= std::ssize(cells) ? std::string_view() : trim(cells[column]);
+}
+
 int chosen_column(const std::vector<std::string>& header, const std::string& choice) {
   if (const int position = position_in(choice); position > 0) {
     return position <= std::ssize(header) ? position - 1 : -1;
@@ -79,8 +103,6 @@ int chosen_column(const std::vector<std::string>& header, const std::string& cho
   }
   return found == header.end() ? -1 : static_cast<int>(found - header.begin());
 }
-
-}  // namespace
 
 ColumnChoice::ColumnChoice(const std::string& flag) {
   const Origin origin = Origin::in("--columns");
@@ -116,8 +138,14 @@ ColumnChoice::Match ColumnChoice::match(const std::vector<std::string>& header) 
     const Role& role = roles()[at];
     const std::string& choice = chosen_[at];
     if (at == end && !chosen_[duration].empty()) continue;
-    const int place =
+    int place =
         choice.empty() ? find_column(header, role.usual_names) : chosen_column(header, choice);
+    if (const auto plus = choice.find('+');
+        place < 0 && plus != std::string::npos && (at == start || at == end)) {
+      int& day = at == start ? match.columns.start_day : match.columns.end_day;
+      day = chosen_column(header, choice.substr(0, plus));
+      if (day >= 0) place = chosen_column(header, choice.substr(plus + 1));
+    }
     match.columns.*role.place = place;
     if (place >= 0) {
       ++match.found;
@@ -127,15 +155,16 @@ ColumnChoice::Match ColumnChoice::match(const std::vector<std::string>& header) 
       match.missing.push_back(role.name);
     }
   }
-  if (match.columns.end_or_duration() < 0 && chosen_[end].empty() && chosen_[duration].empty()) {
-    match.missing.emplace_back("end");
-  }
+  pair_up(header, match.columns.start, match.columns.start_day);
+  pair_up(header, match.columns.end, match.columns.end_day);
   return match;
 }
 
 bool ColumnChoice::by_position() const {
-  const auto placed = [&](RoleIndex role) { return position_in(chosen_[role]) > 0; };
-  return placed(host) && placed(start) && (placed(end) || placed(duration));
+  const auto placed = [&](RoleIndex role) {
+    return position_in(chosen_[role].substr(0, chosen_[role].find('+'))) > 0;
+  };
+  return placed(host) && placed(start);
 }
 
 int find_column(const std::vector<std::string>& header,

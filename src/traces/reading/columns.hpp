@@ -16,6 +16,10 @@ struct Columns {
   int end = -1;
   int duration = -1;
   int cause = -1;
+  int state = -1;
+  int cluster = -1;
+  int start_day = -1;  // Where `start` has only the time of day.
+  int end_day = -1;    // Where `end` has only the time of day.
 
   int end_or_duration() const { return end >= 0 ? end : duration; }
 };
@@ -36,8 +40,14 @@ class ColumnChoice {
   bool by_position() const;
 
  private:
-  std::array<std::string, 5> chosen_;  // In the order of Columns.
+  std::array<std::string, 7> chosen_;  // In the order of Columns.
 };
+
+// Trimmed, and empty for the column -1.
+std::string_view cell_at(const std::vector<std::string>& cells, int column);
+
+// The place of a header name or of a position from 1, or -1.
+int chosen_column(const std::vector<std::string>& header, const std::string& choice);
 
 // The place of the first of `names` that the header has, or -1.
 int find_column(const std::vector<std::string>& header, const std::vector<std::string_view>& names);

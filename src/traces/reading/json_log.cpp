@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 #include <tuple>
 
 #include "base/text.hpp"
+#include "io/line_counting_stream.hpp"
 
 namespace racksim {
 namespace {
@@ -21,7 +21,8 @@ struct Event {
   double time = 0;
   bool ends = false;
   int cause = 0;
-  int line = 0;
+  RowId row{};
+  RowKind kind = RowKind::fault;
 
   auto key() const { return std::tie(host, fault_type, time, ends); }
 };
@@ -53,7 +54,10 @@ double number_in(const Json& value) {
 
 class EventReader {
  public:
-  EventReader(std::string text, RawLog& log) : stream_(std::move(text)), log_(log) {}
+  EventReader(std::string text, const Origin& file, LogContents& contents)
+      : stream_(std::move(text)), file_(file), contents_(contents) {
+    contents.filter.bind({"node_id", "Level", "Class", "Desc"}, file);
+  }
 
   // Each event is dropped once it is read, since a whole document takes many times its size.
   std::vector<Event> read() {
@@ -61,75 +65,69 @@ class EventReader {
       using Part = Json::parse_event_t;
       constexpr int deepest = 20;
       if (depth > deepest || (depth == 0 && part == Part::object_start)) {
-        refuse(log_.at(line()), "",
+        refuse({file_.source, stream_.line()}, "",
                "this JSON is not a list of events with node_id, event_time and event_type. "
                "Export the log as CSV");
       }
       if (depth != 1) return true;
       if (part == Part::object_start || part == Part::array_start) {
-        event_line_ = line();
+        event_line_ = stream_.line();
         return true;
       }
-      if (part == Part::value) event_line_ = line();
+      if (part == Part::value) event_line_ = stream_.line();
       add(value);
       return false;
     };
     try {
       std::ignore = Json::parse(stream_, on_part);
     } catch (const Json::exception&) {
-      log_.add_problem(line(), "the JSON breaks off or is malformed here. Mend it or export again");
-      log_.problems.throw_if_any();
+      contents_.book.stop({file_.source, stream_.line()},
+                          "the JSON breaks off or is malformed here. Mend it or export again");
     }
     return std::move(events_);
   }
 
  private:
-  // Where the parser has got to.
-  int line() {
-    const std::size_t offset = stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-    const std::string_view passed = stream_.view().substr(counted_, offset - counted_);
-    line_ += static_cast<int>(std::count(passed.begin(), passed.end(), '\n'));
-    counted_ = offset;
-    return line_;
-  }
-
   void add(const Json& event) {
     const std::string host = text_of(member(event, "node_id"));
     const std::string type = text_of(member(event, "event_type"));
     const double time = number_in(member(event, "event_time"));
     const Json& fault = member(event, "fault_type");
+    const std::string cause = text_of(fault.is_object() ? member(fault, "Class") : fault);
+    RowBook& book = contents_.book;
+    const RowId row = book.add_row(event_line_);
+    const bool is_filtered =
+        contents_.filter.first_failing_column(
+            {host, text_of(member(fault, "Level")), cause, text_of(member(fault, "Desc"))}) >= 0;
     if (host.empty()) {
-      log_.add_problem(event_line_, "this event has no node_id. Add one or remove the event");
+      book.reject(row, "this event has no node_id. Add one or remove the event");
     } else if (std::isnan(time)) {
-      log_.add_problem(event_line_, "this event needs an event_time that is a number, as in 3.5");
+      book.reject(row, "this event needs an event_time that is a number, as in 3.5");
     } else if (type != "fault_start" && type != "fault_end") {
-      log_.add_problem(event_line_, fmt::format("the event_type is {}. Write fault_start or "
-                                                "fault_end, or remove the event",
-                                                quote(type)));
+      book.reject(row, fmt::format("the event_type is {}. Write fault_start or fault_end, or "
+                                   "remove the event",
+                                   quote(type)));
     } else {
-      events_.push_back(
-          {log_.hosts.number_of(host), fault_types_.number_of(fault_name(fault)), time,
-           type == "fault_end",
-           log_.cause_number(text_of(fault.is_object() ? member(fault, "Class") : fault)),
-           event_line_});
+      const RowKind kind = is_filtered ? RowKind::filtered : contents_.kinds.of("", cause);
+      if (const auto remark = remark_for(kind)) book.remark(row, *remark);
+      events_.push_back({contents_.hosts.number_of("", host),
+                         fault_types_.number_of(fault_name(fault)), time, type == "fault_end",
+                         contents_.cause_number(cause), row, kind});
     }
   }
 
-  std::istringstream stream_;
-  RawLog& log_;
+  LineCountingStream stream_;
+  Origin file_;
+  LogContents& contents_;
   Names fault_types_;
   std::vector<Event> events_;
-  std::size_t counted_ = 0;
-  int line_ = 1;
   int event_line_ = 1;
 };
 
 // An end closes the oldest open start of the same node and fault type.
-void pair_events(std::vector<Event> events, RawLog& log) {
+void pair_events(std::vector<Event> events, RawLog& log, RowBook& book) {
   std::stable_sort(events.begin(), events.end(),
                    [](const Event& left, const Event& right) { return left.key() < right.key(); });
-  RowCount duplicates;
-  RowCount lone_ends;
   std::size_t oldest_open = 0;
   const Event* previous = nullptr;
   for (const Event& event : events) {
@@ -139,27 +137,25 @@ void pair_events(std::vector<Event> events, RawLog& log) {
     }
     const Timestamp time = Timestamp::certain(Timestamp::Kind::number, event.time);
     if (previous != nullptr && previous->key() == event.key()) {
-      duplicates.add(event.line);
+      book.remark(event.row, Remark::duplicate);
     } else if (!event.ends) {
-      log.rows.push_back({event.line, event.host, event.cause, time, {}});
+      log.rows.push_back({event.row, event.host, event.cause, event.kind, time, {}});
     } else if (oldest_open < log.rows.size()) {
       log.rows[oldest_open++].end = time;
     } else {
-      lone_ends.add(event.line);
+      book.remark(event.row, Remark::lone_end);
     }
     previous = &event;
   }
-  duplicates.note("Left out as exact duplicates", log.notes);
-  lone_ends.note("Left out as ends of faults whose start is not in the log", log.notes);
 }
 
 }  // namespace
 
-void read_json_log(std::string text, RawLog& log) {
+void read_json_log(std::string text, RawLog& log, LogContents& contents) {
   log.form = "InfiniteHBD JSON";
   log.time_unit = 86400;
-  std::vector<Event> events = EventReader(std::move(text), log).read();
-  pair_events(std::move(events), log);
+  std::vector<Event> events = EventReader(std::move(text), log.origin, contents).read();
+  pair_events(std::move(events), log, contents.book);
 }
 
 }  // namespace racksim

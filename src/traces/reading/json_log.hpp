@@ -7,7 +7,7 @@
 
 namespace racksim {
 
-// Bad events go to the log's problems. Throws InputError if the text is not a JSON list.
-void read_json_log(std::string text, RawLog& log);
+// Bad events are rejected in the book. Throws InputError if the text is not a JSON list.
+void read_json_log(std::string text, RawLog& log, LogContents& contents);
 
 }  // namespace racksim

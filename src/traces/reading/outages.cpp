@@ -1,21 +1,21 @@
 #include "traces/reading/outages.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 
 #include "base/text.hpp"
+#include "traces/reading/log_span.hpp"
+#include "traces/reading/merging.hpp"
 
 namespace racksim {
 namespace {
 
 using Rows = std::vector<TimedRow>;
-using Notes = std::vector<std::string>;
 
 constexpr std::size_t most_causes = 20;
 
@@ -43,83 +43,86 @@ std::vector<std::string> renumber(Rows& rows, int TimedRow::*field, std::vector<
   return sorted;
 }
 
-std::vector<std::string> host_names(const RawLog& raw) {
-  std::vector<std::string> names = raw.hosts.all();
-  if (raw.clusters.all().size() == 1) {
-    for (std::string& name : names) name.erase(0, name.find('/') + 1);
-  }
-  return names;
-}
-
-void drop_duplicates(Rows& rows, Notes& notes) {
-  const auto key = [](const TimedRow& row) {
-    return std::tie(row.host, row.start, row.end, row.cause);
-  };
-  std::stable_sort(rows.begin(), rows.end(), [&](const TimedRow& left, const TimedRow& right) {
-    return key(left) < key(right);
-  });
-  RowCount duplicates;
-  std::size_t kept = 0;
+// Maintenance of one cause is planned if most of its rows start together with another.
+void settle_maintenance(Rows& rows, RowBook& book) {
+  std::map<int, std::vector<Duration>> starts_by_cause;
   for (const TimedRow& row : rows) {
-    if (kept > 0 && key(rows[kept - 1]) == key(row)) {
-      duplicates.add(row.line);
-    } else {
-      rows[kept++] = row;
-    }
+    if (row.kind == RowKind::maintenance) starts_by_cause[row.cause].push_back(row.start);
   }
-  rows.resize(kept);
-  duplicates.note("Left out as exact duplicates", notes);
+  std::set<int> planned;
+  for (auto& [cause, starts] : starts_by_cause) {
+    std::ranges::sort(starts);
+    std::size_t together = 0;
+    for (std::size_t index = 1; index < starts.size(); ++index)
+      together += starts[index] - starts[index - 1] <= std::chrono::minutes{1} ? 1 : 0;
+    if (2 * together >= starts.size()) planned.insert(cause);
+  }
+  for (TimedRow& row : rows) {
+    if (row.kind != RowKind::maintenance) continue;
+    row.kind = planned.contains(row.cause) ? RowKind::planned : RowKind::fault;
+    if (row.kind == RowKind::planned) book.remark(row.id, Remark::planned);
+  }
 }
 
-// The rows come by host and then by start. An outage keeps the cause of its first row.
-void merge_touching(Rows& rows, Notes& notes) {
-  RowCount merged;
-  RowCount overlapping;
-  std::multimap<Duration, std::size_t> ends;  // Of the host's outages that are not yet over.
-  std::size_t kept = 0;
-  for (const TimedRow row : rows) {
-    if (kept > 0 && rows[kept - 1].host != row.host) ends.clear();
-    ends.erase(ends.begin(), ends.lower_bound(row.start));
-    std::size_t outage = kept;
-    if (!ends.empty() && ends.begin()->first == row.start) {
-      merged.add(row.line);
-      outage = ends.begin()->second;
-      ends.erase(ends.begin());
-      rows[outage].end = row.end;
-    } else {
-      if (!ends.empty()) overlapping.add(row.line);
-      rows[kept++] = row;
-    }
-    ends.emplace(row.end, outage);
-  }
-  rows.resize(kept);
-  merged.note("Merged into the outage of their host that ends as they start", notes);
-  overlapping.note("Kept apart, though they start while their host is down", notes);
+// A table with a row for each state of a host is not one of outages alone, and a state that racksim
+// does not know could then be either.
+void refuse_if_states_are_unclear(const LogContents& contents, std::size_t rows) {
+  const RowBook& book = contents.book;
+  const bool follow_each_other = 3 * book.rows_with(Remark::merged).size() > rows;
+  if (!book.rows_with(Remark::up).empty() || follow_each_other)
+    contents.kinds.refuse_unknown_states(book);
 }
 
-void cut_to_span(TimedLog& log, Notes& notes) {
-  RowCount outside;
-  RowCount early;
-  RowCount open;
-  std::size_t kept = 0;
-  for (TimedRow row : log.rows) {
-    if (row.start > log.to || (row.start < log.from && row.end <= log.from)) {
-      outside.add(row.line);
-      continue;
+bool is_outside(const TimedRow& row, const LogSpan& span) {
+  return row.start > span.to || (row.start < span.from && !row.open && row.end <= span.from);
+}
+
+Duration end_within(const TimedRow& row, const LogSpan& span) {
+  return row.open ? span.to : std::min(row.end, span.to);
+}
+
+// Takes the planned rows out. Those that overlap in time make one stop.
+std::vector<LoggedStop> take_planned_stops(Rows& rows, const LogSpan& span,
+                                           const std::vector<std::string>& causes) {
+  const auto planned = std::ranges::stable_partition(
+      rows, [](const TimedRow& row) { return row.kind != RowKind::planned; });
+  std::ranges::sort(planned, {},
+                    [](const TimedRow& row) { return std::pair(row.start, row.cause); });
+  std::vector<LoggedStop> stops;
+  std::set<int> hosts;
+  for (const TimedRow& row : planned) {
+    if (is_outside(row, span)) continue;
+    const Duration start = std::max(row.start, span.from) - span.from;
+    const Duration end = end_within(row, span) - span.from;
+    if (stops.empty() || start > stops.back().start + stops.back().length) {
+      stops.push_back({.start = start, .cause = causes[row.cause]});
+      hosts.clear();
     }
-    if (row.start < log.from) early.add(row.line);
-    if (row.end > log.to) open.add(row.line);
-    row.start = std::max(row.start, log.from);
-    log.rows[kept++] = row;
+    hosts.insert(row.host);
+    LoggedStop& stop = stops.back();
+    stop.length = std::max(stop.length, end - stop.start);
+    stop.hosts = static_cast<int>(hosts.size());
+    stop.host_hours += to_hours(end - start);
   }
-  log.rows.resize(kept);
-  outside.note("Left out as outside --from and --to", notes);
-  early.note("Cut to begin at --from", notes);
-  open.note("Still open at the log's end, so counted as lasting at least until then", notes);
+  rows.erase(planned.begin(), planned.end());
+  return stops;
+}
+
+void cut_to_span(Rows& rows, const LogSpan& span, RowBook& book) {
+  std::erase_if(rows, [&](const TimedRow& row) {
+    if (is_outside(row, span)) {
+      book.remark(row.id, Remark::outside);
+      return true;
+    }
+    book.keep(row.id);
+    if (row.start < span.from) book.remark(row.id, Remark::began_earlier);
+    if (!row.lacks_end && (row.open || row.end > span.to)) book.remark(row.id, Remark::open);
+    return false;
+  });
 }
 
 // `causes` is sorted, so ties go by name.
-void pool_rare_causes(const Rows& rows, std::vector<std::string>& causes, Notes& notes) {
+void pool_rare_causes(const Rows& rows, std::vector<std::string>& causes, RowBook& book) {
   std::vector<int> counts(causes.size());
   for (const TimedRow& row : rows) ++counts[row.cause];
   std::vector<int> ranked(causes.size());
@@ -133,38 +136,55 @@ void pool_rare_causes(const Rows& rows, std::vector<std::string>& causes, Notes&
     rare[ranked[rank]] = true;
     causes[ranked[rank]] = "other";
   }
-  RowCount pooled;
   for (const TimedRow& row : rows) {
-    if (rare[row.cause]) pooled.add(row.line);
+    if (rare[row.cause]) book.remark(row.id, Remark::other_cause);
   }
-  pooled.note(fmt::format("Given the cause 'other', since only the {} commonest of {} are kept",
-                          most_causes, with_commas(std::ssize(ranked))),
-              notes);
+}
+
+std::vector<LoggedOutage> outages_in(const Rows& rows, const LogSpan& span) {
+  std::vector<LoggedOutage> outages;
+  outages.reserve(rows.size());
+  for (const TimedRow& row : rows) {
+    const Duration start = std::max(row.start, span.from);
+    outages.push_back({row.host, row.cause, start - span.from, end_within(row, span) - start,
+                       row.open || row.end > span.to, row.start < span.from});
+  }
+  std::ranges::sort(
+      outages, {}, [](const LoggedOutage& outage) { return std::pair(outage.start, outage.host); });
+  return outages;
 }
 
 }  // namespace
 
-OutageLog assemble_outages(TimedLog timed, const RawLog& raw) {
-  OutageLog log{.span = timed.to - timed.from, .form = raw.form, .notes = raw.notes};
+OutageLog assemble_outages(TimedLog timed, LogContents& contents) {
+  RowBook& book = contents.book;
   Rows& rows = timed.rows;
-  // Causes break ties from here on, so their numbers must not depend on the order of the rows.
-  std::vector<std::string> causes = renumber(rows, &TimedRow::cause, raw.causes.all(), std::less{});
-  drop_duplicates(rows, log.notes);
-  merge_touching(rows, log.notes);
-  cut_to_span(timed, log.notes);
-  if (rows.empty()) refuse(raw.file, "", "no outage lies between --from and --to. Widen them");
-  pool_rare_causes(rows, causes, log.notes);
-  log.causes = renumber(rows, &TimedRow::cause, std::move(causes), std::less{});
-  log.hosts = renumber(rows, &TimedRow::host, host_names(raw), in_natural_order);
+  if (rows.empty()) book.refuse_log_without_outages();
+  const LogSpan span = settle_span(timed, book);
+  std::erase_if(rows, [](const TimedRow& row) { return row.kind == RowKind::filtered; });
 
-  std::sort(rows.begin(), rows.end(), [](const TimedRow& left, const TimedRow& right) {
-    return std::tie(left.start, left.host, left.end, left.cause) <
-           std::tie(right.start, right.host, right.end, right.cause);
-  });
-  log.outages.reserve(rows.size());
-  for (const TimedRow& row : rows) {
-    log.outages.push_back({row.host, row.cause, row.start - timed.from,
-                           std::min(row.end, timed.to) - row.start, row.end > timed.to});
+  // Causes break ties from here on, so their numbers must not depend on the order of the rows.
+  auto causes = renumber(rows, &TimedRow::cause, contents.causes.all(), std::less{});
+  auto hosts = renumber(rows, &TimedRow::host, contents.hosts.all(), in_natural_order);
+  settle_maintenance(rows, book);
+  const std::size_t unmerged = rows.size();
+  merge_rows(rows, timed.repair.value_or(no_time), book);
+  refuse_if_states_are_unclear(contents, unmerged);
+
+  OutageLog log{.span = span.to - span.from,
+                .planned_stops = take_planned_stops(rows, span, causes)};
+  cut_to_span(rows, span, book);
+  if (std::ranges::none_of(rows, [&](const TimedRow& row) { return row.start >= span.from; }))
+    book.refuse_log_without_outages();
+  if (std::ranges::all_of(rows, &TimedRow::lacks_end)) log.given_repair = timed.repair;
+  pool_rare_causes(rows, causes, book);
+  log.causes = renumber(rows, &TimedRow::cause, std::move(causes), std::less{});
+  log.hosts = renumber(rows, &TimedRow::host, std::move(hosts), in_natural_order);
+  log.outages = outages_in(rows, span);
+  log.reading = {.rows = book.rows(), .notes = book.notes()};
+  if (timed.is_dated) {
+    log.reading.from = contents.zone.spell(to_seconds(span.from));
+    log.reading.to = contents.zone.spell(to_seconds(span.to));
   }
   return log;
 }

@@ -7,7 +7,7 @@
 
 namespace racksim {
 
-// `raw` gives the names and the notes so far. Throws InputError if no outage is left.
-OutageLog assemble_outages(TimedLog timed, const RawLog& raw);
+// Throws InputError if no outage is left, or if it cannot be told which rows are outages.
+OutageLog assemble_outages(TimedLog timed, LogContents& contents);
 
 }  // namespace racksim

@@ -1,59 +1,58 @@
-// The rows of a log in any form, as they were written, and what was wrong or odd about them.
+// The rows of a log in any form, as they were written.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/problems.hpp"
+#include "base/text.hpp"
 #include "traces/reading/names.hpp"
+#include "traces/reading/row_book.hpp"
+#include "traces/reading/row_filter.hpp"
+#include "traces/reading/row_kinds.hpp"
 #include "traces/reading/timestamp.hpp"
 
 namespace racksim {
 
-// Rows of one kind, for a note.
-class RowCount {
- public:
-  void add(int line);
-  // "WHAT: 5 rows (lines 2, 3, 8, ...)." Nothing if there are none.
-  void note(std::string_view what, std::vector<std::string>& notes) const;
-
- private:
-  std::int64_t count_ = 0;
-  std::vector<int> first_lines_;
-};
-
+// A row that lists several hosts makes one of these for each.
 struct RawRow {
-  int line = 0;
-  int host = 0;
-  int cause = 0;
+  RowId id{};
+  int host = -1;  // A row that is filtered or of the whole cluster has no host and no cause.
+  int cause = -1;
+  RowKind kind = RowKind::fault;
   Timestamp start;
-  Timestamp end;  // Or the length.
+  Timestamp end;  // It holds the length if the log gives lengths.
 };
 
+// The rows of one file of a log.
 struct RawLog {
-  Origin file;
+  enum class Ending { end, length, none };
+
+  Origin origin;
   std::string form;
-  Names clusters;  // Where there are any, a host is CLUSTER/NODE.
-  Names hosts;
-  Names causes;
+  std::string columns;  // Says which columns were read as what.
   std::vector<RawRow> rows;
-  bool has_lengths = false;  // In place of ends.
+  Ending ending = Ending::end;
+  bool is_from_slurm = false;
 
   // Seconds in one unit of a plain number, where the form or a header tells.
   std::optional<double> time_unit;
-  std::optional<double> end_unit;  // Or of the length.
+  std::optional<double> end_unit;  // It is the unit of lengths if the log gives lengths.
+};
 
-  std::vector<std::string> notes;
-  Problems problems;
+// What all files of a log share.
+struct LogContents {
+  RowBook book;
+  Zone zone;
+  RowFilter filter;
+  RowKinds kinds;
+  HostNames hosts;
+  Names causes;
 
-  Origin at(int line) const { return {file.source, line}; }
-  void add_problem(int line, const std::string& message) { problems.add(at(line), "", message); }
-
-  // An empty cause is `unknown`.
-  int cause_number(std::string_view text);
+  int cause_number(std::string_view text) {
+    return causes.number_of(trim(text).empty() ? "unknown" : text);
+  }
 };
 
 }  // namespace racksim

@@ -9,13 +9,13 @@ namespace racksim {
 
 struct Dialect {
   char delimiter = ',';
-  bool quotes = true;  // Without them a record is a line, and every delimiter counts.
+  bool quotes = true;  // Without quotes a record is a line, and every delimiter counts.
 };
 
 struct TextRecord {
   int line = 0;
   std::vector<std::string> cells;
-  bool open_quote = false;  // Then the record is its first line, and the cells are incomplete.
+  bool open_quote = false;  // An open quote cuts the record and its cells at the first line.
 };
 
 class Records {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "traces/reading/timestamp.hpp"
@@ -31,7 +32,7 @@ bool is_slurm_header(const std::vector<std::string>& header, char delimiter) {
           (delimiter == '|' && find_column(header, {"start"}) >= 0));
 }
 
-// As `sacctmgr --noheader` prints it.
+// Whether the row is as `sacctmgr --noheader` prints an event.
 bool is_slurm_row(const std::vector<std::string>& cells) {
   return cells.size() >= 7 && cells[2].find('T') != std::string::npos && is_time(cells[2]) &&
          (cells[3] == "Unknown" || is_time(cells[3]));
@@ -43,7 +44,8 @@ std::optional<TableLayout> table_from(const TextRecord& record, char delimiter,
   TableLayout table{{delimiter}, record.line, record.cells, columns};
   if (by_position) {
     const std::string& start = record.cells[columns.start];
-    const std::string& end = record.cells[columns.end_or_duration()];
+    const std::string& end =
+        columns.end_or_duration() < 0 ? start : record.cells[columns.end_or_duration()];
     // A first row with a mistyped date must not pass for a header.
     const auto digits = std::count_if(start.begin(), start.end(),
                                       [](char letter) { return letter >= '0' && letter <= '9'; });
@@ -57,12 +59,32 @@ std::optional<TableLayout> table_from(const TextRecord& record, char delimiter,
   return table;
 }
 
+// A row of data can hold a word such as `down` too, but a header holds no date.
+auto likeness_to_header(const TextRecord& record, const ColumnChoice::Match& match) {
+  const auto is_date = [](const std::string& cell) {
+    return is_time(cell) && cell.find_first_not_of("0123456789") != std::string::npos;
+  };
+  const bool has_cells = record.cells.size() > 1;
+  return std::tuple(has_cells, has_cells && std::ranges::none_of(record.cells, is_date),
+                    match.found, record.cells.size(), -record.line);
+}
+
+void refuse_if_of_jobs(const TableLayout& table, const Origin& file) {
+  const std::vector<std::string>& header = table.header;
+  const bool has_job = find_column(header, {"jobid", "jobidraw", "jobname", "exitcode"}) >= 0;
+  if (!has_job || find_column(header, {"nodelist"}) < 0) return;
+  refuse({file.source, table.first_line}, "",
+         fmt::format("these are jobs, as `sacct` lists them, and not outages of nodes. Run {}",
+                     sacctmgr_command));
+}
+
 [[noreturn]] void refuse_header(const TextRecord& record, const ColumnChoice::Match& match,
                                 const Origin& file) {
   const Origin origin{file.source, record.line};
   const std::string all = join(record.cells, " ");
   if (record.cells.size() == 1 && all.find(" NodeName ") != std::string::npos) {
-    refuse(origin, "", "sacctmgr cuts names short in this layout. Run `sacctmgr -P show event`");
+    refuse(origin, "",
+           fmt::format("sacctmgr cuts names short in this layout. Run {}", sacctmgr_command));
   }
   constexpr std::size_t most_names_shown = 20;
   std::vector<std::string> names;
@@ -97,15 +119,15 @@ TableLayout find_table(std::string_view text, const ColumnChoice& choice, const 
       if (match.missing.empty()) {
         const auto table = table_from(record, delimiter, match.columns, choice.by_position());
         if (table) best = table;
-      } else if (nearest.line == 0 || match.found > nearest_match.found ||
-                 (match.found == nearest_match.found && record.line <= nearest.line &&
-                  record.cells.size() > nearest.cells.size())) {
+      } else if (nearest.line == 0 ||
+                 likeness_to_header(record, match) > likeness_to_header(nearest, nearest_match)) {
         nearest = record;
         nearest_match = match;
       }
     }
   }
   if (best) {
+    refuse_if_of_jobs(*best, file);
     // Slurm quotes nothing, but a spreadsheet that saved its output may have.
     best->dialect.quotes = !best->slurm || best->dialect.delimiter != '|' ||
                            lower_case(text).find("\"nodename\"") != std::string::npos;

@@ -11,6 +11,9 @@
 
 namespace racksim {
 
+// Without All_Time or Start=, it lists only the events since yesterday.
+inline constexpr std::string_view sacctmgr_command = "`sacctmgr -P show event All_Time`";
+
 struct TableLayout {
   Dialect dialect;
   int first_line = 0;               // Of the header, or of the first row if there is none.

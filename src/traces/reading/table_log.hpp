@@ -8,7 +8,8 @@
 
 namespace racksim {
 
-// Bad rows go to the log's problems. Throws InputError if there is no table.
-void read_table_log(std::string_view text, const ColumnChoice& choice, RawLog& log);
+// Bad rows are rejected in the book. Throws InputError if there is no table.
+void read_table_log(std::string_view text, const ColumnChoice& choice, RawLog& log,
+                    LogContents& contents);
 
 }  // namespace racksim

@@ -18,7 +18,7 @@ std::optional<double> seconds_in(std::string_view unit) {
 }
 
 std::optional<NumberedDates> numbered_dates_for(double number) {
-  constexpr double year_2000 = 946'684'800;
+  constexpr double year_1990 = 631'152'000;
   constexpr double year_2100 = 4'102'444'800;
   constexpr std::array<NumberedDates, 5> ways{{{"spreadsheet serial days", 86400, 25569},
                                                {"Unix seconds", 1},
@@ -27,7 +27,7 @@ std::optional<NumberedDates> numbered_dates_for(double number) {
                                                {"Unix nanoseconds", 1e-9}}};
   for (const NumberedDates& way : ways) {
     const double seconds = (number - way.epoch) * way.unit;
-    if (seconds >= year_2000 && seconds < year_2100) return way;
+    if (seconds >= year_1990 && seconds < year_2100) return way;
   }
   return {};
 }

@@ -16,7 +16,7 @@ struct NumberedDates {
   double epoch = 0;  // The number for the start of 1970.
 };
 
-// The one that puts `number` in the years 2000 to 2099.
+// The way to write dates that puts `number` in the years 1990 to 2099.
 std::optional<NumberedDates> numbered_dates_for(double number);
 
 }  // namespace racksim

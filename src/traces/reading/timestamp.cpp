@@ -7,7 +7,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "traces/reading/date_text.hpp"
+#include "traces/reading/dates.hpp"
 #include "traces/reading/names.hpp"
 
 namespace racksim {
@@ -16,9 +16,12 @@ namespace {
 using Kind = Timestamp::Kind;
 
 bool means_open(std::string_view text) {
-  constexpr std::array<std::string_view, 11> words{"",    "-",   "unknown", "none", "null",   "na",
-                                                   "n/a", "nan", "nat",     "open", "ongoing"};
-  return std::find(words.begin(), words.end(), text) != words.end();
+  constexpr std::array<std::string_view, 14> words{"",        "-",   "unknown", "none",    "null",
+                                                   "na",      "n/a", "nan",     "nat",     "open",
+                                                   "ongoing", "\\n", "<na>",    "infinity"};
+  // MySQL writes a date of zeros.
+  return std::find(words.begin(), words.end(), text) != words.end() ||
+         text.starts_with("0000-00-00");
 }
 
 double plain_number(std::string_view text) {
@@ -55,12 +58,14 @@ std::optional<Timestamp> parse_number(std::string_view text) {
   return number;
 }
 
-// [days-]hours:minutes[:seconds], in seconds, or NaN.
+// [days-]hours:minutes[:seconds] in seconds, or NaN. The days may also be spelled out.
 double clock_length(std::string_view text) {
   double seconds = 0;
-  if (const auto dash = text.find('-'); dash != std::string_view::npos) {
-    seconds = plain_number(text.substr(0, dash)) * 86400;
-    text.remove_prefix(dash + 1);
+  if (const auto mark = text.find_last_of("- "); mark != std::string_view::npos) {
+    const std::string_view days = text.substr(0, text.find_last_not_of(", ", mark) + 1);
+    seconds = text[mark] == '-' ? plain_number(text.substr(0, mark)) * 86400
+                                : parse_quantity(days, Dimension::time);
+    text.remove_prefix(mark + 1);
   }
   double unit = 3600;
   for (const std::string& part : split(text, ':')) {
@@ -72,13 +77,20 @@ double clock_length(std::string_view text) {
   return seconds;
 }
 
+// ISO 8601's P1DT12H is 1d12h. Before the T, an M would be months.
+std::string without_iso_marks(std::string text) {
+  if (text.find('m') < text.find('t')) return text;
+  std::erase_if(text, [](char letter) { return letter == 'p' || letter == 't'; });
+  return text;
+}
+
 }  // namespace
 
-std::optional<Timestamp> parse_timestamp(std::string_view text) {
+std::optional<Timestamp> parse_timestamp(std::string_view text, const Zone& zone) {
   const std::string cell = lower_case(single_spaced(text));
   if (means_open(cell)) return Timestamp{};
   if (const auto number = parse_number(cell)) return number;
-  return parse_date(cell);
+  return parse_date(cell, zone);
 }
 
 std::optional<Timestamp> parse_length(std::string_view text) {
@@ -87,7 +99,9 @@ std::optional<Timestamp> parse_length(std::string_view text) {
   if (const auto number = parse_number(cell)) return number;
   try {
     const double seconds = cell.find(':') == std::string::npos
-                               ? parse_quantity(trim(text), Dimension::time)
+                               ? parse_quantity(cell.starts_with('p') ? without_iso_marks(cell)
+                                                                      : std::string(trim(text)),
+                                                Dimension::time)
                                : clock_length(cell);
     if (!std::isfinite(seconds)) return {};
     return Timestamp::certain(Kind::length, seconds);

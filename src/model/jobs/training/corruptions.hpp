@@ -1,0 +1,39 @@
+// The hidden faults that have corrupted a job's work, and how far back each will send it.
+#pragma once
+
+#include <map>
+
+#include "model/fleet/hidden_faults.hpp"
+#include "model/jobs/training/progress.hpp"
+
+namespace racksim {
+
+struct CorruptedWork {
+  CauseId cause{};
+  Duration began{};            // The job's position when it first trained on the part.
+  Progress::Checkpoint clean;  // The last one before that.
+};
+
+class Corruptions {
+ public:
+  Corruptions(HiddenFaults& hidden, HolderId holder, Progress& progress)
+      : hidden_(hidden), holder_(holder), progress_(progress) {}
+
+  // The job trains on these ranks, perhaps for the first time.
+  void train_on(const AilingRanks& ranks);
+  // For the key of a fault that is found.
+  CorruptedWork take(std::uint64_t key);
+  // After the job has lost work, which may have been all that a fault had corrupted.
+  void follow_loss();
+
+  // The one that reaches furthest back, or null if the work is sound.
+  const CorruptedWork* earliest() const;
+
+ private:
+  HiddenFaults& hidden_;
+  HolderId holder_;
+  Progress& progress_;
+  std::map<std::uint64_t, CorruptedWork> by_key_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,111 @@
+#include "model/jobs/training/training_pace.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace racksim {
+
+TrainingPace::TrainingPace(const Surroundings& around, Progress& progress, const Replicas& replicas,
+                           Corruptions& corruptions)
+    : rules_(around.job.training),
+      holder_(around.job.holder),
+      fleet_(around.fleet),
+      placement_(fleet_.placement(holder_)),
+      traffic_(around.traffic),
+      facility_(around.facility),
+      progress_(progress),
+      replicas_(replicas),
+      corruptions_(corruptions),
+      slowdown_(around.causes, around.plan.power ? around.plan.power->cap_cause : no_id<CauseId>,
+                rules_.hunger_cause),
+      exchange_(rules_.exchange ? &*rules_.exchange : nullptr) {}
+
+void TrainingPace::update(int weight, int live_weight, Load::State state, Bucket bucket,
+                          Instant now) {
+  follow_eras();
+  double pace = follow_hidden_faults(state == Load::State::running);
+  if (exchange_ != nullptr)
+    pace *= exchange_->pace(traffic_.exchange_times(holder_), times_at_full_rate());
+  load_.state = state;
+  load_.bucket = bucket;
+  const double under_caps = facility_ != nullptr ? pace_under_caps(pace, now) : 1;
+  free_pace_ = pace * under_caps;
+  if (facility_ != nullptr || rules_.hunger_cause != no_id<CauseId>)
+    slowdown_.set_paces(under_caps, pace, fed_pace_, progress_.odometer().slowdown);
+  progress_.set_rate({weight, live_weight, std::min(free_pace_, fed_pace_), full_speed()});
+}
+
+const ExchangeTimes& TrainingPace::times_at_full_rate() const {
+  return traffic_.lanes().times_at_full_rate(holder_);
+}
+
+// Against `step`. Steps are faster while a building that slows the exchange is out of the ring.
+double TrainingPace::full_speed() const {
+  if (exchange_ == nullptr || times_at_full_rate() == exchange_->healthy) return era_speed_;
+  return era_speed_ * (exchange_->step_seconds(exchange_->healthy) /
+                       exchange_->step_seconds(times_at_full_rate()));
+}
+
+// An era begins with its building's opening, and so after the job's own deadlines of that instant.
+void TrainingPace::follow_eras() {
+  while (eras_begun_ < rules_.later_eras.size() &&
+         rules_.later_eras[eras_begun_].begins < fleet_.next_opening()) {
+    const Era& era = rules_.later_eras[eras_begun_++];
+    era_speed_ = era.speed;
+    if (era.exchange) exchange_ = &*era.exchange;
+  }
+}
+
+// Only live replicas slow the job or corrupt its work. Returns the pace of the worst straggler.
+double TrainingPace::follow_hidden_faults(bool is_training) {
+  const auto is_live = [&](const AilingRanks& ailing) {
+    for (const ReplicaId replica : placement_.holding().replicas_of(ailing.ranks())) {
+      if (replicas_.is_live(replica)) return true;
+    }
+    return false;
+  };
+  Straggling worst;
+  for (const AilingRanks& ailing : fleet_.hidden().ailing(holder_)) {
+    if (ailing.corrupts()) break;
+    if (!is_live(ailing)) continue;
+    worst = ailing.straggling;
+    break;
+  }
+  const std::set<AilingRanks>& waiting = fleet_.hidden().yet_to_corrupt(holder_);
+  for (auto next = waiting.begin(); is_training && next != waiting.end();) {
+    // Training on these ranks takes them out of the set.
+    const AilingRanks ailing = *next;
+    if (is_live(ailing)) corruptions_.train_on(ailing);
+    next = waiting.upper_bound(ailing);
+  }
+  slowdown_.set_straggler(worst.cause, progress_.odometer().slowdown);
+  return worst.pace;
+}
+
+double TrainingPace::pace_under_caps(double pace, Instant now) {
+  load_.held = placement_.held_by_building();
+  load_.live = replicas_.live_gpus();
+  // The caps that hold for it depend on where its live GPUs are.
+  for (double under_caps = 0; under_caps != facility_->pace(holder_);) {
+    under_caps = facility_->pace(holder_);
+    load_.pace = load_.state == Load::State::running ? std::min(pace, fed_pace_ / under_caps) : 1;
+    facility_->set_load(holder_, load_, now);
+  }
+  return facility_->pace(holder_);
+}
+
+bool TrainingPace::feed(double steps_per_second) {
+  const double pace =
+      steps_per_second == HUGE_VAL ? 1 : rules_.pace_for(steps_per_second, full_speed());
+  return std::exchange(fed_pace_, pace) != pace;
+}
+
+void TrainingPace::follow_network(CauseId repaired) {
+  if (exchange_ == nullptr) return;
+  slowdown_.charge_until(progress_.odometer().slowdown);
+  slowdown_.network().follow(
+      exchange_->pace(traffic_.idle_exchange_times(holder_), times_at_full_rate()),
+      fleet_.last_network_cause(), repaired);
+}
+
+}  // namespace racksim

@@ -1,0 +1,30 @@
+// Over which buildings each holder's checkpoints and exchange are spread. That follows the holder
+// as it loses buildings, and as it takes spares in others.
+#pragma once
+
+#include "topology/layout.hpp"
+
+namespace racksim {
+
+class BuildingShares {
+ public:
+  // As on the finished and healthy site.
+  explicit BuildingShares(const Layout& layout);
+
+  // The GPUs by which each building takes part.
+  const Table<BuildingId, int>& of(HolderId holder) const { return holders_[holder].gpus; }
+
+  // Returns whether the holder's spread changed. One that holds nothing keeps it.
+  bool follow(HolderId holder, const Table<BuildingId, int>& held);
+
+ private:
+  struct Shares {
+    Table<BuildingId, int> gpus;
+    bool roams = false;  // Whether the holder can change buildings.
+  };
+
+  const Layout& layout_;
+  Table<HolderId, Shares> holders_;
+};
+
+}  // namespace racksim

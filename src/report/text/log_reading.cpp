@@ -1,0 +1,87 @@
+// What was read from a log, so that a misreading shows at a glance.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+#include "report/fit_report.hpp"
+
+namespace racksim {
+namespace {
+
+std::string spelled_length(Duration length) {
+  return round_quantity(to_seconds(length), Dimension::time);
+}
+
+std::string first_and_last_hosts(const std::vector<std::string>& hosts) {
+  constexpr std::size_t longest_name = 30;
+  std::vector<std::string> shown;
+  for (std::size_t index = 0; index < hosts.size(); ++index) {
+    if (index == 3 && hosts.size() > 5) {
+      shown.emplace_back("...");
+      index = hosts.size() - 1;
+    }
+    shown.push_back(shortened(hosts[index], longest_name));
+  }
+  return fmt::format("{} with outages: {}", with_commas(std::ssize(hosts)), join(shown, ", "));
+}
+
+std::string commonest_causes(const OutageLog& log) {
+  constexpr std::size_t most_shown = 5;
+  constexpr std::size_t longest_name = 40;
+  const auto causes = causes_by_count(log);
+  std::vector<std::string> shown;
+  for (const auto& [name, count] : causes) {
+    if (shown.size() == most_shown) break;
+    shown.push_back(fmt::format("{} ({})", shortened(name, longest_name), with_commas(count)));
+  }
+  if (causes.size() > most_shown)
+    shown.push_back(fmt::format("and {} more", causes.size() - most_shown));
+  return join(shown, ", ");
+}
+
+std::string describe_stops(const std::vector<LoggedStop>& stops) {
+  const LoggedStop largest = std::ranges::max(stops, {}, &LoggedStop::host_hours);
+  double host_hours = 0;
+  for (const LoggedStop& stop : stops) host_hours += stop.host_hours;
+  return fmt::format(
+      "{} of {} host-hours in all, {}with {} for {} ({}). The model has none: add them under "
+      "`maintenance`",
+      counted(std::ssize(stops), "planned stop"), readable(host_hours),
+      stops.size() > 1 ? "the largest " : "", counted(largest.hosts, "host"),
+      spelled_length(largest.length), shortened(largest.cause, 40));
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, std::int64_t>> causes_by_count(const OutageLog& log) {
+  std::vector<std::pair<std::string, std::int64_t>> causes;
+  causes.reserve(log.causes.size());
+  for (const std::string& name : log.causes) causes.emplace_back(name, 0);
+  for (const LoggedOutage& outage : log.outages) ++causes[outage.cause].second;
+  std::ranges::stable_sort(causes, std::greater{}, [](const auto& cause) { return cause.second; });
+  return causes;
+}
+
+std::string describe_log(const OutageLog& log, const Fit& fit) {
+  return fmt::format("{} on {} of {} in {} ({})", counted(std::ssize(log.outages), "outage"),
+                     with_commas(std::ssize(log.hosts)), counted(fit.fleet.hosts, "host"),
+                     spelled_length(log.span), log.reading.form);
+}
+
+Rows reading_rows(const OutageLog& log) {
+  const LogReading& read = log.reading;
+  Rows rows{{"rows",
+             fmt::format("{} read: {} kept, {} left out", with_commas(read.rows),
+                         with_commas(read.rows_kept()), with_commas(read.rows - read.rows_kept()))},
+            {"span", spelled_length(log.span) +
+                         (read.from.empty() ? "" : ", from " + read.from + " to " + read.to)},
+            {"hosts", first_and_last_hosts(log.hosts)},
+            {"causes", commonest_causes(log)}};
+  if (!read.columns.empty()) rows.insert(rows.begin() + 1, {"columns", read.columns});
+  if (!log.planned_stops.empty()) rows.push_back({"planned", describe_stops(log.planned_stops)});
+  return rows;
+}
+
+}  // namespace racksim

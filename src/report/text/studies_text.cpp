@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "report/studies.hpp"
+#include "report/study_words.hpp"
+#include "report/text/text_layout.hpp"
+
+namespace racksim {
+namespace {
+
+std::string points_table(const Grid& grid, const std::vector<Point>& points,
+                         const std::vector<Statistic>& statistics) {
+  return columns(point_rows(grid, points, statistics),
+                 std::string(grid.axes().size(), 'l') + std::string(statistics.size(), 'r'));
+}
+
+std::string reasons(const Grid& grid, const std::vector<Point>& points) {
+  std::string text;
+  for (const std::string& reason : invalid_points(grid, points)) text += "\n" + wrap(reason, "");
+  return text;
+}
+
+}  // namespace
+
+std::string compare_text(const std::vector<Contender>& contenders) {
+  const Contender& base = contenders.front();
+  std::string text;
+  for (auto other = contenders.begin() + 1; other != contenders.end(); ++other) {
+    text += wrap(answer_of(base, *other), "") + "\n" +
+            columns(comparison_rows(base.result, other->result), "lrrrl") + "\n";
+  }
+  return text + wrap(fmt::format("From {} on the same faults. Changes of shares are in points.",
+                                 counted(base.result.replications(), "paired replication")),
+                     "");
+}
+
+std::string sweep_text(const Grid& grid, const std::vector<Point>& points) {
+  std::vector<Statistic> statistics;
+  for (const std::string& figure : usual_figures(points)) statistics.push_back({figure, {}});
+  return points_table(grid, points, with_hardware(statistics, grid, points)) +
+         reasons(grid, points);
+}
+
+std::string optimize_text(const Grid& grid, const Goal& goal, const Optimization& found) {
+  const std::vector<Statistic> statistics =
+      with_hardware(statistics_of(goal, found.points), grid, found.points);
+  std::string text = wrap(answer_of(grid, goal, found), "");
+  for (const auto& [heading, points] : findings_of(goal, found)) {
+    if (!points.empty()) text += "\n" + heading + "\n" + points_table(grid, points, statistics);
+  }
+  return text + reasons(grid, found.points);
+}
+
+std::string sensitivity_text(const Sensitivity& sensitivity) {
+  const std::string& figure = sensitivity.figure;
+  Rows rows{{"input", "low", "high", "at low", "at high"}};
+  std::string errors;
+  for (const Influence& influence : sensitivity.influences) {
+    if (!influence.error.empty()) {
+      errors += "\n" + wrap(influence.why_left_out(), "");
+    } else if (influence.is_clear()) {
+      rows.push_back({influence.key, influence.low, influence.high,
+                      show_change(influence.at_low.change.mean, figure),
+                      show_change(influence.at_high.change.mean, figure)});
+    }
+  }
+  std::string text = wrap(fmt::format("What moves {} from {}, the most first{}", figure,
+                                      show_figure(sensitivity.base.mean, figure),
+                                      is_share(figure) ? ", in points" : ""),
+                          "");
+  if (rows.size() > 1) text += "\n" + columns(rows, "lrrrr", "");
+  if (const std::string unclear = unclear_inputs(sensitivity); !unclear.empty())
+    text += "\n" + wrap(unclear, "");
+  return text + errors;
+}
+
+}  // namespace racksim

@@ -1,0 +1,89 @@
+// The figures of a result. Each is declared once, and `expect`, every output and the reference
+// page come from that.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/sample.hpp"
+
+namespace racksim {
+
+struct Layout;
+struct Subject;
+
+using Measure = std::function<Term(const Subject&)>;
+
+// What a planner wants of a figure.
+enum class Better { higher, lower, neither };
+
+enum class Estimation {
+  mean,                 // The runs' terms are pooled, as a total over a total.
+  total_of_a_run,       // The same, but only a lower bound while `work` is undone.
+  time_between_faults,  // The same, with the margins of a rate, and a lower bound without a fault.
+  level_of_hosts_down,  // The level that 99% of the time of all runs is within.
+  fixed                 // It follows from the layout, and has no interval.
+};
+
+// The unit of a share, which is kept as a fraction of 1.
+inline constexpr std::string_view percent_unit = "%";
+
+struct Figure {
+  std::string name;  // Within its section.
+  std::string label;
+  std::string_view unit;
+  Better better = Better::neither;
+  std::string help;
+  Measure measure;  // What one run adds to it.
+  Estimation estimation = Estimation::mean;
+  bool is_of_job = true;           // Each of several jobs has it as well.
+  bool falls_with_faults = false;  // Every fault adds to its spread, as to that of goodput.
+  std::function<double(const Layout&)> of_layout;  // In place of `measure`, if it is fixed.
+
+  bool is_share() const { return unit == percent_unit; }
+};
+
+struct FigureSection {
+  std::string title;
+  std::string prefix;  // Of its figures' full names, such as "ledger.".
+  bool is_of_job = true;
+  std::vector<Figure> figures;
+  std::string condition;  // When its figures have no value, as a sentence for the reference.
+};
+
+// In the order of the outputs.
+std::span<const FigureSection> figure_sections();
+std::span<const Figure> figures_under(std::string_view prefix);
+// In the order of Bucket.
+inline std::span<const Figure> ledger_figures() {
+  return figures_under("ledger.");
+}
+
+// "goodput", "ledger.waiting", "cluster.domains" and the rest, and then "jobs.NAME.goodput" and so
+// on for each of `jobs`.
+std::vector<std::string> figure_names(const std::vector<std::string>& jobs = {});
+
+struct FigureName {
+  std::string job;  // Empty for a figure of the whole fleet.
+  std::string figure;
+};
+FigureName split_figure(std::string_view name);
+
+// Why it is none of figure_names(jobs), with what would be. Empty if it is one.
+std::string figure_name_error(const std::string& name, const std::vector<std::string>& jobs);
+
+// By its full name, with or without a job. A name that is not known gives a plain number.
+const Figure& figure_named(std::string_view name);
+
+inline bool is_estimated_as(std::string_view name, Estimation estimation) {
+  return figure_named(name).estimation == estimation;
+}
+
+inline bool is_share(std::string_view name) {
+  return figure_named(name).is_share();
+}
+
+}  // namespace racksim

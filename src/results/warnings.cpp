@@ -1,0 +1,184 @@
+#include "results/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/quantity.hpp"
+#include "base/text.hpp"
+#include "io/text_file.hpp"
+#include "results/ineffective_keys.hpp"
+#include "results/serving_warnings.hpp"
+
+namespace racksim {
+namespace {
+
+bool loses_bandwidth(const Faults& faults) {
+  const auto in_network = [](const auto& fault) {
+    return fault.component >= Component::optic && fault.component <= Component::bag_plane;
+  };
+  return std::any_of(faults.classes.begin(), faults.classes.end(), in_network) ||
+         std::any_of(faults.script.begin(), faults.script.end(), in_network);
+}
+
+std::string explain_gap(double mtbi, double mtbf, bool short_of_hardware) {
+  if (std::isnan(mtbi))
+    return "Faults struck the job but never interrupted it, as it was not running.";
+  const std::string gap =
+      mtbi > 3 * mtbf
+          ? fmt::format("The MTBI is {:.0f} times the MTBF", mtbi / mtbf)
+          : fmt::format("The MTBI is {:.0f}% {} the MTBF", std::abs(mtbi / mtbf - 1) * 100,
+                        mtbi > mtbf ? "above" : "below");
+
+  return gap +
+         (short_of_hardware
+              ? ": a job that lacks hardware is seldom interrupted. Judge the fleet by the MTBF."
+              : ": faults while the job or a replica is stopped are no interruptions. Judge "
+                "the fleet by the MTBF.");
+}
+
+// One warning for each reason.
+void warn_of_ineffective_keys(const Plan& plan, std::vector<std::string>& notes) {
+  constexpr std::size_t most_named = 4;
+  std::vector<IneffectiveKey> rest = ineffective_keys(plan);
+  while (!rest.empty()) {
+    const std::string lack = rest.front().lack;
+    std::vector<std::string> names;
+    for (const IneffectiveKey& each : rest) {
+      if (each.lack == lack && names.size() < most_named)
+        names.push_back("`" + printable(each.key) + "`");
+    }
+    const auto count =
+        std::erase_if(rest, [&](const IneffectiveKey& each) { return each.lack == lack; });
+    if (count > most_named)
+      names.push_back(counted(static_cast<std::int64_t>(count - most_named), "other key"));
+    const std::string last = names.back();
+    names.pop_back();
+    notes.push_back(names.empty() ? fmt::format("{} has no effect, as {}.", last, lack)
+                                  : fmt::format("{} and {} have no effect, as {}.",
+                                                join(names, ", "), last, lack));
+  }
+}
+
+void warn_of_uncovered_rollouts(const Result& result, std::vector<std::string>& notes) {
+  const auto& causes = result.plan->faults.rollout_causes;
+  const auto interrupts = [&](const Tally& tally) {
+    return std::any_of(causes.begin(), causes.end(),
+                       [&](CauseId cause) { return tally.causes[cause].interruptions > 0; });
+  };
+  if (std::none_of(result.tallies.begin(), result.tallies.end(), interrupts)) return;
+  notes.push_back(fmt::format(
+      "A roll-out interrupts work, as too few spares can stand in for a pod. Keep as many warm "
+      "spare domains in each pool as `cluster.pod_domains`{}.",
+      result.plan->layout.has_borrowers() ? ", beside those that are borrowed" : ""));
+}
+
+void warn_of_trips(const Result& result, std::vector<std::string>& notes) {
+  double trips = 0;
+  for (const Tally& tally : result.tallies) trips += static_cast<double>(tally.power.trips);
+  if (trips == 0) return;
+  trips /= result.replications();
+  notes.push_back(
+      fmt::format("Overloads trip the load: {} a run on average. Raise the limit, or {}.",
+                  trips < 10 ? fmt::format("{:.2g}", trips) : with_commas(std::llround(trips)),
+                  result.scenario().power.value().dimmer ? "let Dimmer go faster or lower"
+                                                         : "set `power.dimmer: {}`"));
+}
+
+std::vector<std::string> warnings_on(const Result& result, JobId id) {
+  const JobPlan& job = result.plan->jobs[id];
+  const auto mean = [&](const char* name) { return result.figure(job.figure(name)).mean; };
+  std::vector<std::string> notes;
+  if (mean("goodput") < 0.01)
+    notes.emplace_back("The job makes next to no progress. The ledger shows what stops it.");
+  if (const auto dropped = warning_of_dropped_demand(result, job)) notes.push_back(*dropped);
+  if (!job.trains()) return notes;
+  // Faults in workers are no interruptions, and evictions are no faults.
+  const bool are_comparable = !job.workers && !job.given->borrows;
+  const double mtbi = mean("mtbi_gpu_hours");
+  if (const double mtbf = mean("mtbf_gpu_hours");
+      are_comparable && mtbf > 0 && !(std::abs(mtbi / mtbf - 1) <= 0.05))
+    notes.push_back(explain_gap(mtbi, mtbf, mean("hardware_short_share") > 0.05));
+  const TrainingRules& rules = job.training;
+  const auto unfinished =
+      std::count_if(result.tallies.begin(), result.tallies.end(),
+                    [&](const Tally& tally) { return rules.work && !tally.jobs[id].done; });
+  if (unfinished > 0) {
+    notes.push_back(fmt::format("`{}` was not done in {} of {}. Raise `duration`.",
+                                job.given->key(job.given->tokens ? "tokens" : "work"),
+                                with_commas(unfinished),
+                                counted(result.replications(), "replication")));
+  } else if (rules.work && result.leaves_work_undone(id)) {
+    notes.push_back(
+        fmt::format("Rare faults leave `{}` undone in {:.2g}% of runs. Raise `duration`.",
+                    job.given->key(job.given->tokens ? "tokens" : "work"),
+                    100 * result.chance_of_undone_work(id)));
+  }
+  if (const Duration upload = result.tallies.front().jobs[id].full_upload;
+      to_seconds(upload) > 1.001 * to_seconds(rules.interval)) {
+    notes.push_back(fmt::format("An upload takes {}, longer than the checkpoint interval.",
+                                round_quantity(to_seconds(upload), Dimension::time)));
+  }
+  if (!rules.exchange && loses_bandwidth(result.scenario().faults)) {
+    notes.push_back(
+        fmt::format("Lost bandwidth slows only transfers, as the step is given. With `{}` it slows "
+                    "training too.",
+                    job.given->key("model")));
+  }
+  return notes;
+}
+
+void tell_of_staying_classes(const Faults& faults, std::vector<std::string>& notes) {
+  std::vector<std::string> replaced;
+  replaced.reserve(faults.replaces.size());
+  for (const Component component : faults.replaces) replaced.push_back(name_of(component));
+  std::vector<std::string> staying;
+  for (const FaultClass& given : faults.classes) {
+    if (std::ranges::count(faults.replaces, given.component) == 0)
+      staying.push_back(quote(given.name));
+  }
+  if (replaced.empty() || staying.empty()) return;
+  notes.push_back(
+      fmt::format("The fault model replaces only the classes whose component is {}. These stay: "
+                  "{}. If its log has their "
+                  "outages too, set them to null under `faults.classes`.",
+                  one_of(replaced), join(staying, ", ")));
+}
+
+}  // namespace
+
+std::vector<std::string> warnings_on_input(const Plan& plan) {
+  std::vector<std::string> notes;
+  if (const auto& undecoded = plan.scenario->undecoded) {
+    notes.push_back(fmt::format("A byte at {} cannot be decoded, and is spelled out. {}.",
+                                undecoded->describe_briefly(), encoding_advice));
+  }
+  tell_of_staying_classes(plan.scenario->faults, notes);
+  warn_of_ineffective_keys(plan, notes);
+  return notes;
+}
+
+std::vector<std::string> warnings_on_run(const Result& result) {
+  std::vector<std::string> notes;
+  if (!result.missed_precision.empty()) notes.push_back(result.missed_precision);
+  warn_of_uncovered_rollouts(result, notes);
+  for (const JobId id : result.plan->jobs.ids()) {
+    const std::string& name = result.plan->jobs[id].given->name;
+    for (const std::string& note : warnings_on(result, id))
+      notes.push_back(name.empty() ? note : fmt::format("In {}: {}", quote(name), note));
+  }
+  warn_of_trips(result, notes);
+  if (result.replications() == 1 && result.has_chance()) {
+    notes.emplace_back("One replication gives no confidence interval. Raise `replications`.");
+  }
+  return notes;
+}
+
+std::vector<std::string> Result::warnings() const {
+  std::vector<std::string> notes = warnings_on_input(*plan);
+  add_new(notes, warnings_on_run(*this));
+  return notes;
+}
+
+}  // namespace racksim

@@ -1,0 +1,50 @@
+// A result's figures without its replications: what a sweep keeps of a point.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "results/result.hpp"
+
+namespace racksim {
+
+struct FigureSummary {
+  Estimate estimate;
+  std::array<double, kept_percentiles.size()> percentiles{};
+};
+
+struct Summary {
+  std::string error;  // Why the point is invalid. It then has nothing else.
+  int replications = 0;
+  std::map<std::string, FigureSummary> figures;
+  std::vector<std::string> warnings;
+  std::vector<std::string> jobs;             // Those under `jobs`.
+  std::shared_ptr<const Scenario> scenario;  // As it ran. Decoding leaves it out.
+  // Those of Result::lower_bound() that are known, by names such as `cost.total` or
+  // `cost.total.p5`.
+  std::map<std::string, double> lower_bounds;
+
+  bool valid() const { return error.empty(); }
+  // Unknown if it has none of that name.
+  const FigureSummary& operator[](const std::string& name) const;
+
+  double value(const Statistic& statistic) const;
+  // Where the runs were too short to tell it, what it is at least.
+  std::optional<double> lower_bound(const Statistic& statistic) const;
+  // As Result::range(), but that of a percentile is read off the percentiles that are kept.
+  Range range(const Statistic& statistic) const;
+};
+
+Summary summarize(const Result& result);
+
+// As JSON, with the version of its format.
+std::string encode(const Summary& summary);
+// The same, as a file that tells what it is a point of, and that `run` takes as a scenario.
+std::string encode_with_scenario(const Summary& summary);
+// Nothing for text that is not whole. Throws InputError for a newer format.
+std::optional<Summary> decode_summary(std::string_view text, const Origin& origin = {});
+
+}  // namespace racksim
