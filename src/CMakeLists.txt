@@ -48,10 +48,11 @@ add_layer(model/jobs/training/recovery ON base scenario)
 add_layer(model/jobs/training ON base topology plan model/books model/network model/fleet model/jobs
           model/jobs/training/recovery)
 add_layer(model/jobs/workers ON base model/books model/fleet model/jobs)
-add_layer(model/jobs/rl ON base model/jobs model/jobs/training model/jobs/workers)
+add_layer(model/jobs/learners ON plan model/network model/jobs/training)
+add_layer(model/jobs/rl ON base model/jobs model/jobs/workers)
 add_layer(model/jobs/serving ON model/jobs/workers)
-add_layer(model ON base plan model/books model/network model/faults model/jobs model/jobs/rl
-          model/jobs/serving)
+add_layer(model ON base plan model/books model/network model/faults model/jobs
+          model/jobs/learners model/jobs/rl model/jobs/serving)
 add_layer(engine ON base model/network USES PkgConfig::SimGrid)
 add_layer(results ON base io scenario topology plan model/books model/faults)
 add_layer(run ON base io plan model/books model/faults model/jobs/training model engine results)

@@ -1,5 +1,6 @@
 // racksim compare
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "cli/log.hpp"
@@ -7,14 +8,25 @@
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "report/html/reports.hpp"
+#include "report/study_words.hpp"
 
 namespace racksim {
 namespace {
 
+// A scenario that is named alone is compared along its `sweep` block.
+Grid grid_to_compare(const Arguments& arguments) {
+  const std::vector<std::string> names = arguments.all("SCENARIO");
+  const std::vector<Axis> axes = paired_axes_of(arguments);
+  if (names.size() > 1 || !axes.empty()) return {axes, arguments.has("--zip")};
+  Grid grid = grid_of(draft_of(arguments, names.front()), {}, arguments.has("--zip"));
+  refuse_unless_paired(grid.axes(), {});
+  return grid;
+}
+
 // Each scenario, at each point of --vary. All are checked before any is run.
 std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& options) {
   const std::vector<std::string> names = arguments.all("SCENARIO");
-  const Grid grid(paired_axes_of(arguments), arguments.has("--zip"));
+  const Grid grid = grid_to_compare(arguments);
   if (arguments.has("--zip") && grid.axes().empty())
     refuse(Origin::in("--zip"), "", "it has no effect alone. Add --vary KEY=A,B");
   if (names.size() * grid.size() < 2)
@@ -36,24 +48,41 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
   return plans;
 }
 
+// The scenarios' own names, if no two are the same.
+void label_by_names(std::vector<Contender>& contenders) {
+  std::set<std::string> labels;
+  for (const Contender& each : contenders) labels.insert(each.result.scenario().label);
+  for (Contender& each : contenders)
+    each.label = labels.size() == contenders.size() ? each.result.scenario().label : each.name;
+}
+
 ExitStatus compare(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const RunOptions options = run_options_of(arguments);
   const std::vector<NamedPlan> plans = plan_pairs(arguments, options);
+  const bool names_figure = arguments.has("--figure");
+  const std::string figure =
+      names_figure ? parse_figure(arguments.text("--figure"), Origin::in("--figure")) : "";
   OutputFile output(output_path(arguments));
   SideFile html(arguments, "--html");
   std::vector<Contender> contenders;
   contenders.reserve(plans.size());
-  for (const auto& [name, plan] : plans) {
+  for (const auto& [name, plan] : plans)
     contenders.push_back({name, run_with_progress(plan, options)});
-    for (const std::string& warning : contenders.back().result.warnings())
-      log_warning(join({printable(name), warning}, ": "));
+  label_by_names(contenders);
+  for (const Contender& each : contenders) {
+    for (const std::string& warning : each.result.warnings())
+      log_warning(join({printable(contenders.size() > 2 ? each.label : each.name), warning}, ": "));
   }
-  if (html) deliver(*html, compare_html(contenders, arguments.words));
-  if (format == Format::text) {
-    deliver(output, compare_text(contenders));
+  const Ranking ranking = rank_by(names_figure ? figure : figure_for_all(contenders), contenders);
+  if (html) deliver(*html, compare_html(contenders, ranking, arguments.words));
+  if (format != Format::text) {
+    deliver(output,
+            format == Format::json ? compare_json(contenders, ranking) : compare_csv(contenders));
+  } else if (contenders.size() == 2 && !names_figure) {
+    deliver(output, compare_text(contenders[0], contenders[1]));
   } else {
-    deliver(output, format == Format::json ? compare_json(contenders) : compare_csv(contenders));
+    deliver(output, ranking_text(ranking));
   }
   return ExitStatus::done;
 }
@@ -62,11 +91,12 @@ ExitStatus compare(const Arguments& arguments) {
 
 Command compare_command() {
   return {
-      "compare", "Set scenarios against the first, on the same faults",
+      "compare", "Compare two scenarios or rank many, on the same faults",
       "racksim compare prometheus-32k what-if.yaml",
       with_run_flags({{"SCENARIO", "", "The first gives the seed and the replications", true, true},
                       vary_flag(),
                       zip_flag(),
+                      {"--figure", "NAME", "What to rank by. Default: goodput, or effective_gpus"},
                       html_flag()}),
       compare};
 }

@@ -19,12 +19,13 @@ struct Section {
   const char* heading;
 };
 
-constexpr std::array<Section, 5> sections = {
+constexpr std::array<Section, 6> sections = {
     {{builtin::scenarios, "scenario", "Scenarios (racksim run NAME)"},
      {builtin::platforms, "platform", "Platforms (cluster.platform)"},
      {builtin::fabrics, "fabric", "Fabrics (cluster.fabric)"},
      {builtin::optics, "optic", "Optics (chosen by reach)"},
-     {builtin::presets, "preset", "Fault presets (faults.preset)"}}};
+     {builtin::presets, "preset", "Fault presets (faults.preset)"},
+     {builtin::recovery_presets, "recovery", "Recovery presets (job.recovery.preset)"}}};
 
 // A long description goes on below itself.
 std::string described(const Rows& rows) {
@@ -61,7 +62,7 @@ ExitStatus list(const Arguments& arguments) {
 
 Command list_command() {
   return {"list",
-          "List the built-in scenarios, hardware and fault presets",
+          "List the built-in scenarios, hardware and presets",
           "racksim list",
           {format_flag(), output_flag()},
           list};

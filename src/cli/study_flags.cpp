@@ -48,12 +48,16 @@ std::vector<Axis> axes_of(const Arguments& arguments) {
   return axes;
 }
 
-std::vector<Axis> paired_axes_of(const Arguments& arguments) {
-  std::vector<Axis> axes = axes_of(arguments);
+void refuse_unless_paired(const std::vector<Axis>& axes, const Origin& origin) {
   for (const Axis& axis : axes) {
     if (axis.key == "seed" || axis.key == "replications")
-      refuse(Origin::in("--vary"), axis.key, "paired runs share it. Use sweep to vary it");
+      refuse(origin, axis.key, "paired runs share it. Use sweep to vary it");
   }
+}
+
+std::vector<Axis> paired_axes_of(const Arguments& arguments) {
+  std::vector<Axis> axes = axes_of(arguments);
+  refuse_unless_paired(axes, Origin::in("--vary"));
   return axes;
 }
 

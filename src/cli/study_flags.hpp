@@ -13,6 +13,7 @@ Flag store_flag();
 std::vector<Axis> axes_of(const Arguments& arguments);
 // For runs on the same faults, which refuse to vary the seed or the replications.
 std::vector<Axis> paired_axes_of(const Arguments& arguments);
+void refuse_unless_paired(const std::vector<Axis>& axes, const Origin& origin);
 
 // From --vary, or else from the scenario's `sweep` block.
 Sweep sweep_of(const Arguments& arguments);

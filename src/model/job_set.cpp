@@ -3,16 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/jobs/learners/learner_job.hpp"
 #include "model/jobs/rl/rl_job.hpp"
 #include "model/jobs/serving/serving_job.hpp"
 
 namespace racksim {
 namespace {
 
+std::unique_ptr<Trainer> trainer_for(const Surroundings& around) {
+  if (around.job.syncer) return std::make_unique<LearnerJob>(around);
+  return std::make_unique<TrainingJob>(around);
+}
+
 std::unique_ptr<Workload> workload_for(const Surroundings& around) {
   if (around.job.serving) return std::make_unique<ServingJob>(around);
-  if (around.job.rl) return std::make_unique<RlJob>(around);
-  return std::make_unique<TrainingJob>(around);
+  if (around.job.rl) return std::make_unique<RlJob>(around, trainer_for(around));
+  return trainer_for(around);
 }
 
 }  // namespace
@@ -25,20 +31,20 @@ JobSet::JobSet(const Plan& plan, const Random& random, Fleet& fleet, Traffic& tr
       facility_(facility),
       observer_(observer),
       causes_(plan.jobs.size(), CauseTallies(plan.faults.causes.size())),
+      ledgers_(plan.layout.holdings.size()),
       tallies_(plan.jobs.size()) {
   for (const JobId id : plan.jobs.ids()) {
-    all_.add(workload_for({plan, plan.jobs[id], random, fleet, fleet.hidden(), traffic, facility,
-                           causes_[id], observer}));
+    all_.add(workload_for({plan, plan.jobs[id], random, fleet, fleet.hidden(), fleet.degraded(),
+                           traffic, facility, causes_[id], ledgers_, observer}));
+    has_several_senders_ = has_several_senders_ || number(id) > 0 || plan.jobs[id].syncer;
     if (plan.jobs[id].is_awaited()) ++awaited_;
   }
   for (const Holding& holding : plan.layout.holdings) {
     if (running_.empty() || running_.back().id != holding.job)
-      running_.push_back({holding.job, all_[holding.job].get()});
+      running_.push_back({holding.job, all_[holding.job].get(), plan.jobs[holding.job].holders()});
   }
   for (Running& job : running_) {
-    for (const HolderId holder : plan.layout.holdings.ids()) {
-      if (plan.layout.holdings[holder].job == job.id) job.holders |= bit_of(holder);
-    }
+    for (const HolderId holder : job.holders) job.exchanges |= bit_of(holder);
     // Under power limits, one job's pace also changes the others' caps.
     job.follows_all_traffic = facility != nullptr || !plan.jobs[job.id].uploads_meet_others;
   }
@@ -59,6 +65,10 @@ void JobSet::finish(Instant now, Tally& tally) {
     for (const CauseId cause : tally.causes.ids()) tally.causes[cause] += causes_[id][cause];
   }
   tally.jobs = tallies_;
+  for (const HolderId holder : ledgers_.ids()) {
+    const Holding& holding = plan_.layout.holdings[holder];
+    tally.ledgers.add(holding.independent ? tallies_[holding.job].workers() : ledgers_[holder]);
+  }
   if (plan_.jobs.size() > 1) tally.causes_by_job = causes_;
 }
 
@@ -106,14 +116,15 @@ void JobSet::pass_on_traffic(Instant now) {
   traffic_seen_ = traffic_.changes();
   const ExchangeSet retimed = traffic_.take_retimed();
   for (const Running& job : running_) {
-    if (job.follows_all_traffic || (job.holders & retimed) != 0) job.work->review(now);
+    if (job.follows_all_traffic || (job.exchanges & retimed) != 0)
+      job.work->follow_traffic(retimed, now);
   }
   follow_each_other(now);
 }
 
 // One job's transfers change the others' rates.
 void JobSet::follow_each_other(Instant now) {
-  if (all_.size() > 1 && traffic_seen_ != traffic_.changes()) pass_on_traffic(now);
+  if (has_several_senders_ && traffic_seen_ != traffic_.changes()) pass_on_traffic(now);
 }
 
 // A job finishes only at a deadline of its own, which is therefore where this is asked.
@@ -143,16 +154,17 @@ bool JobSet::retire_finished(Instant now) {
   return true;
 }
 
-template <class Holds>
-bool JobSet::any_impact(const FleetChange& change, JobId id, Holds holds) const {
-  const JobPlan& job = plan_.jobs[id];
-  return holds(change.impacts[job.holder]) || (job.workers && holds(change.impacts[*job.workers]));
+bool JobSet::is_concerned(const Running& job, const FleetChange& change) {
+  for (const HolderId holder : job.holders) {
+    if (change.impacts[holder].any()) return true;
+  }
+  return false;
 }
 
 bool JobSet::count_strikes(const FleetChange& change) {
   bool any = false;
   for (const Running& job : running_) {
-    // A fault that reaches both the trainer and its workers counts once.
+    // A fault that reaches several learners, or the workers too, counts once.
     const Fault* counted = nullptr;
     const auto count = [&](const Impact& impact) {
       if (!impact.struck()) return;
@@ -163,9 +175,7 @@ bool JobSet::count_strikes(const FleetChange& change) {
       if (impact.fault->course == Course::evicted) ++tally.evictions;
       any = true;
     };
-    const JobPlan& plan = plan_.jobs[job.id];
-    count(change.impacts[plan.holder]);
-    if (plan.workers) count(change.impacts[*plan.workers]);
+    for (const HolderId holder : job.holders) count(change.impacts[holder]);
   }
   return any;
 }
@@ -176,8 +186,7 @@ void JobSet::react(const FleetChange& change, Instant now) {
   }
   if (change.network.any()) traffic_.follow(change.network, now);
   for (const Running& job : running_) {
-    if (any_impact(change, job.id, [](const Impact& impact) { return impact.any(); }))
-      job.work->react(change.impacts, now);
+    if (is_concerned(job, change)) job.work->react(change.impacts, now);
   }
   follow_each_other(now);
 }

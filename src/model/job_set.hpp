@@ -37,7 +37,8 @@ class JobSet {
   struct Running {
     JobId id;
     Workload* work;
-    std::uint64_t holders = 0;  // A bit for each.
+    IdRange<HolderId> holders;
+    ExchangeSet exchanges = 0;
     bool follows_all_traffic = true;
   };
 
@@ -45,9 +46,7 @@ class JobSet {
   void pass_on_traffic(Instant now);
   void follow_each_other(Instant now);
   bool retire_finished(Instant now);
-
-  template <class Holds>
-  bool any_impact(const FleetChange& change, JobId id, Holds holds) const;
+  static bool is_concerned(const Running& job, const FleetChange& change);
 
   const Plan& plan_;
   Fleet& fleet_;
@@ -55,10 +54,12 @@ class JobSet {
   Facility* facility_;
   Observer observer_;
   Table<JobId, CauseTallies> causes_;
+  Table<HolderId, Ledger> ledgers_;
   Table<JobId, std::unique_ptr<Workload>> all_;
   Table<JobId, JobTally> tallies_;
   std::vector<Running> running_;  // By priority.
   int awaited_ = 0;
+  bool has_several_senders_ = false;  // Jobs, or learners.
   std::int64_t traffic_seen_ = 0;
 };
 

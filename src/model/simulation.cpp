@@ -48,7 +48,7 @@ class Simulation {
     tally.hosts_down = fleet_.hosts_down_times();
     tally.odds = faults_.processes().odds(now_);
     jobs_.finish(now_, tally);
-    if (facility_) tally.power = facility_->close_books(now_, ledgers_by_holder(tally));
+    if (facility_) tally.power = facility_->close_books(now_, tally.ledgers);
     engine_.wait_until(now_);
     observer_.note(now_, observed::End{});
     sorter_.flush();
@@ -136,15 +136,7 @@ class Simulation {
     }
     if (jobs_.count_strikes(change) && plan_.shortcuts) engine_.wait_until(now_);
     jobs_.react(change, now_);
-  }
-
-  Table<HolderId, Ledger> ledgers_by_holder(const Tally& tally) const {
-    Table<HolderId, Ledger> ledgers;
-    for (const Holding& holding : plan_.layout.holdings) {
-      const JobTally& job = tally.jobs[holding.job];
-      ledgers.add(holding.independent ? job.workers() : job.trainer);
-    }
-    return ledgers;
+    if (fleet_.degraded().are_to_be_regrouped()) jobs_.react(fleet_.regroup_degraded(now_), now_);
   }
 
   const Plan& plan_;

@@ -65,9 +65,12 @@ int gpus_of_copy(const JobSetting& setting, const NeuralModel& model) {
     setting.scenario.refuse_key(
         job.key("model.gpus"),
         fmt::format("a {} of {} GPUs is no whole number of copies on {}. Use a "
-                    "divisor of it",
-                    job.recovery.replica ? "replica" : "job", with_commas(holding.replica_gpus),
-                    with_commas(*model.gpus)));
+                    "divisor of it{}",
+                    job.recovery.replica ? "replica"
+                    : job.learners       ? "learner"
+                                         : "job",
+                    with_commas(holding.replica_gpus), with_commas(*model.gpus),
+                    job.recovery.replica ? ", or a larger replica" : ""));
   }
   const int holding_state = model.gpus.value_or(holding.replica_gpus);
   for (const Platform* platform : platforms_of(setting)) {
@@ -195,9 +198,10 @@ Exchange plan_exchange(const JobSetting& setting, double speed) {
                     .sync_every = model.sync_every,
                     .gradient_bytes = model.parameters * model.gradient_bytes,
                     .copy_gpus = gpus_of_copy(setting, model)};
-  exchange.compute_seconds =
-      operations_per_parameter_and_token * model.active_parameters.value_or(model.parameters) *
-      model.tokens_per_step / (setting.holding().gpus * model.flops_at_speed_one() * speed);
+  exchange.compute_seconds = operations_per_parameter_and_token *
+                             model.active_parameters.value_or(model.parameters) *
+                             model.tokens_per_step / setting.job.learner_count() /
+                             (setting.holding().gpus * model.flops_at_speed_one() * speed);
   lay_over_site(exchange, setting);
   return exchange;
 }

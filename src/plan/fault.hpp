@@ -29,8 +29,9 @@ struct Fault {
   Duration repair{};
   Duration own_detect{};
   double detect_factor = 0;
-  bool rerouted = true;  // Of the network's parts.
+  bool rerouted = true;  // Of the network's parts, and of NVLink switches outside a class.
 
+  double restart_factor = 1;
   int fault_class = -1;
   std::uint64_t key = 0;  // Addresses all that chance still has to decide about it.
   Course course = Course::sudden;
@@ -56,7 +57,7 @@ struct Repair {
   bool retired = false;
 };
 
-enum class Chance { burst = 1, discovery, warning, diagnosis, shop, relapse, cure };
+enum class Chance { burst = 1, discovery, warning, diagnosis, shop, relapse, cure, rerouting };
 
 inline std::uint64_t key_from(double uniform) {
   return static_cast<std::uint64_t>(uniform * 0x1p53);

@@ -102,7 +102,7 @@ FaultModel resolve_faults(const Scenario& scenario, const Layout& layout) {
       model.script.push_back(
           {time_zero + given.at,
            {model.cause_named(given.cause), *part, given.repair, given.detect.value_or(no_time),
-            given.detect ? 0.0 : 1.0, given.rerouted.value_or(true)}});
+            given.detect ? 0.0 : 1.0, given.rerouted.value_or(is_network(given.component))}});
       model.script.back().fault.key = position;
     }
   }

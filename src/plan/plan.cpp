@@ -22,6 +22,20 @@ Site connected_site(const Scenario& scenario, const Layout& layout) {
   return site;
 }
 
+void plan_learners(JobPlan& plan, const JobSetting& setting, FaultModel& faults) {
+  std::vector<TrainingRules> rules;
+  JobSetting own = setting;
+  for (int learner = 0; learner < setting.job.learner_count(); ++learner) {
+    own.holder = HolderId{number(setting.holder) + learner};
+    rules.push_back(resolve_training(own, faults));
+    plan.learners.push_back({plan.given, own.holder});
+  }
+  plan.syncer = resolve_syncer(setting);
+  plan.training = join_learners(rules, setting, faults);
+  for (std::size_t index = 0; index < rules.size(); ++index)
+    plan.learners[index].training = std::move(rules[index]);
+}
+
 JobPlan plan_job(const JobSetting& setting, FaultModel& faults) {
   const Job& job = setting.job;
   JobPlan plan{&job, setting.holder};
@@ -32,11 +46,16 @@ JobPlan plan_job(const JobSetting& setting, FaultModel& faults) {
                          power_boost(setting.scenario.cluster.spares, platform));
     return plan;
   }
-  plan.training = resolve_training(setting);
+  if (job.learners) {
+    plan_learners(plan, setting, faults);
+  } else {
+    plan.training = resolve_training(setting, faults);
+  }
   if (job.rl) {
     const RlRules& rules = plan.rl.emplace(resolve_rl(setting, plan.training, faults));
     plan.workers = rules.workers;
     plan.worker_speed = rules.speed;
+    for (JobPlan& learner : plan.learners) learner.training.hunger_cause = rules.empty_cause;
   }
   return plan;
 }
@@ -44,8 +63,9 @@ JobPlan plan_job(const JobSetting& setting, FaultModel& faults) {
 void find_uploads_that_meet(Table<JobId, JobPlan>& jobs) {
   for (JobPlan& job : jobs) {
     for (const JobPlan& other : jobs) {
-      const bool has_cycles =
-          other.training.checkpoint_bytes > 0 || crosses_bag(other.training.exchange);
+      const bool has_cycles = std::ranges::any_of(other.trainers(), [](const JobPlan& trainer) {
+        return trainer.training.checkpoint_bytes > 0 || crosses_bag(trainer.training.exchange);
+      });
       if ((&other != &job && has_cycles) || (other.rl && crosses_bag(other.rl->broadcast)))
         job.uploads_meet_others = true;
     }
@@ -108,7 +128,9 @@ bool Plan::has_an_end() const {
 Exchanges Plan::exchanges() const {
   Exchanges all(layout.holdings.size());
   for (const JobPlan& job : jobs) {
-    if (job.training.exchange) all[job.holder] = &*job.training.exchange;
+    for (const JobPlan& trainer : job.trainers()) {
+      if (trainer.training.exchange) all[trainer.holder] = &*trainer.training.exchange;
+    }
     if (job.workers) all[*job.workers] = job.broadcast();
   }
   return all;
@@ -117,13 +139,17 @@ Exchanges Plan::exchanges() const {
 std::uint64_t Plan::senders() const {
   std::uint64_t holders = 0;
   for (const JobPlan& job : jobs) {
-    if (job.training.exchange || job.training.checkpoint_bytes > 0) holders |= bit_of(job.holder);
+    for (const JobPlan& trainer : job.trainers()) {
+      if (trainer.training.exchange || trainer.training.restore_bytes > 0)
+        holders |= bit_of(trainer.holder);
+    }
     if (job.workers && job.broadcast() != nullptr) holders |= bit_of(*job.workers);
   }
   return holders;
 }
 
 double uploads_as_events(const Plan& plan, const JobPlan& job) {
+  if (job.syncer) return 0;
   const TrainingRules& rules = job.training;
   const bool meets =
       rules.checkpoint_bytes > 0 && (job.uploads_meet_others || crosses_bag(rules.exchange));

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "plan/fault_model.hpp"
+#include "plan/learner_rules.hpp"
 #include "plan/power_rules.hpp"
 #include "plan/rare_faults.hpp"
 #include "plan/rl_rules.hpp"
@@ -16,17 +19,28 @@ namespace racksim {
 
 struct JobPlan {
   const Job* given = nullptr;
-  HolderId holder{};       // Its trainer, or its boxes.
+  HolderId holder{};       // Its trainer, its first learner, or its boxes.
   TrainingRules training;  // Empty for serving.
   std::optional<RlRules> rl;
   std::optional<ServingRules> serving;
-  std::optional<HolderId> workers;  // A second holder beside its trainer.
+  std::optional<HolderId> workers;  // A further holder beside its trainer.
   double worker_speed = 0;          // Of the GPUs of its workers or boxes.
+
+  std::optional<SyncerRules> syncer;
+  std::vector<JobPlan> learners;  // Each as a job of its own.
 
   // Other cycles use BAG too, so its uploads cannot be arithmetic.
   bool uploads_meet_others = false;
 
   bool trains() const { return training.gpus > 0; }
+  // Its learners, or else itself.
+  std::span<const JobPlan> trainers() const {
+    return learners.empty() ? std::span(this, 1) : std::span(learners);
+  }
+  IdRange<HolderId> holders() const {
+    return {number(holder),
+            number(holder) + static_cast<int>(trainers().size()) + (workers ? 1 : 0)};
+  }
   // Of its weights to its workers. Null if it has none.
   const Exchange* broadcast() const { return rl && rl->broadcast ? &*rl->broadcast : nullptr; }
   // How much its GPUs have to do at the start. Nothing for those that always have work.
@@ -60,6 +74,12 @@ struct Plan {
   bool has_an_end() const;
   // Its `duration`, or less if its `work` is likely to be done by then.
   Duration usual_length() const;
+  // The rules of the holder's job, or its own if it is a learner.
+  const TrainingRules& training_of(HolderId holder) const {
+    const Holding& holding = layout.holdings[holder];
+    const JobPlan& job = jobs[holding.job];
+    return (holding.learner ? job.learners[*holding.learner] : job).training;
+  }
   // Null if there are several.
   const JobPlan* sole_job() const { return jobs.size() == 1 ? &jobs[JobId{0}] : nullptr; }
 

@@ -7,7 +7,7 @@ namespace racksim {
 RlRules resolve_rl(const JobSetting& trainer, TrainingRules& training, FaultModel& faults) {
   const Job& job = trainer.job;
   const Reinforcement& given = job.rl.value();
-  RlRules rules{HolderId{number(trainer.holder) + 1}};
+  RlRules rules{HolderId{number(trainer.holder) + job.learner_count()}};
   const JobSetting workers{trainer.scenario, job, trainer.layout, trainer.site, rules.workers};
   rules.speed = mean_speed(workers);
   rules.batch_seconds = to_seconds(given.batch);

@@ -24,7 +24,7 @@ struct RlRules {
 struct FaultModel;
 
 // Adds its causes to `faults`, and tells `training` that it waits for rollouts. The workers are the
-// holder after `trainer`.
+// holder after `trainer` and its further learners.
 RlRules resolve_rl(const JobSetting& trainer, TrainingRules& training, FaultModel& faults);
 
 }  // namespace racksim

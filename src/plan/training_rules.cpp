@@ -174,7 +174,7 @@ double mean_speed(const JobSetting& setting) {
   return sum / setting.holding().gpus;
 }
 
-TrainingRules resolve_training(const JobSetting& setting) {
+TrainingRules resolve_training(const JobSetting& setting, FaultModel& faults) {
   const Job& job = setting.job;
   TrainingRules rules;
   rules.gpus = setting.holding().gpus;
@@ -182,8 +182,10 @@ TrainingRules resolve_training(const JobSetting& setting) {
   time_steps(rules, setting);
 
   const Checkpoints& checkpoint = job.checkpoint;
-  const double state = job.model ? job.model->state_bytes() : checkpoint.size.value_or(0);
-  if (!checkpoint.persist) rules.checkpoint_bytes = checkpoint.size.value_or(state);
+  const double state = job.state_bytes();
+  rules.persist = checkpoint.persist;
+  if (!checkpoint.persist)
+    rules.restore_bytes = rules.checkpoint_bytes = checkpoint.size.value_or(state);
   rules.interval = rules.in_whole_steps(checkpoint.interval.value_or(std::chrono::minutes{10}));
   rules.stall = checkpoint.stall;
   rules.keeps_previous = checkpoint.bad > 0;
@@ -199,6 +201,7 @@ TrainingRules resolve_training(const JobSetting& setting) {
     rules.goes_on_without_a_replica = replica->min.of(holding.replicas()) < holding.replicas();
     rules.replica_state = replica->state.value_or(state);
   }
+  if (setting.holding().degrades) rules.degraded_cause = faults.cause_named("degraded_domains");
   return rules;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/time.hpp"
 #include "plan/exchange.hpp"
+#include "plan/fault_model.hpp"
 
 namespace racksim {
 
@@ -50,11 +51,20 @@ struct TrainingRules {
   bool keeps_previous = false;  // The checkpoint before the last may be needed.
   bool tells_of_waits = false;  // For an upload, which stop the exchange and the use of rollouts.
   CauseId hunger_cause = no_id<CauseId>;  // Of its waits for rollouts, if it needs any.
+  std::optional<Duration> persist;        // The time of an upload, unless it has a size.
   double checkpoint_bytes = 0;            // 0 where `persist` is given.
+  double restore_bytes = 0;               // Of a full checkpoint.
+  // It is a learner. Its checkpoints are its syncs, and it restores from the syncer.
+  bool syncs = false;
 
   Amount least_replicas{1, {}};
   bool goes_on_without_a_replica = false;
   double replica_state = 0;  // Bytes.
+
+  // These are causes only where their mechanism is on.
+  CauseId degraded_cause = no_id<CauseId>;
+  CauseId quorum_cause = no_id<CauseId>;
+  CauseId sync_cause = no_id<CauseId>;
 
   Duration in_whole_steps(Duration length) const;
   // In an era of this speed, so that they stay as long by the clock.
@@ -67,7 +77,7 @@ struct TrainingRules {
 };
 
 // Under `interval: auto` the interval is a first guess.
-TrainingRules resolve_training(const JobSetting& setting);
+TrainingRules resolve_training(const JobSetting& setting, FaultModel& faults);
 
 // The factor on the speed of working GPUs from the power of the idle ones in their domain.
 double power_boost(const Spares& spares, const Platform& platform);

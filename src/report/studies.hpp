@@ -6,13 +6,15 @@
 
 #include "study/comparison.hpp"
 #include "study/optimization.hpp"
+#include "study/ranking.hpp"
 #include "study/sensitivity.hpp"
 
 namespace racksim {
 
+std::string compare_text(const Contender& base, const Contender& other);
+std::string ranking_text(const Ranking& ranking);
 // The first is the base.
-std::string compare_text(const std::vector<Contender>& contenders);
-std::string compare_json(const std::vector<Contender>& contenders);
+std::string compare_json(const std::vector<Contender>& contenders, const Ranking& ranking);
 std::string compare_csv(const std::vector<Contender>& contenders);
 
 std::string sweep_text(const Grid& grid, const std::vector<Point>& points);

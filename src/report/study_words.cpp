@@ -36,6 +36,15 @@ std::string show_mean(const Result& result, const std::string& figure) {
                                       : show_figure(mean_if_any(result, figure), figure);
 }
 
+// The bucket of the ledger, or nothing.
+std::string largest_loss(const Result& result) {
+  const auto share_in = [&](const Figure& bucket) {
+    return result.figure("ledger." + bucket.name).mean;
+  };
+  const Figure& largest = *std::ranges::max_element(ledger_figures().subspan(1), {}, share_in);
+  return share_in(largest) > 0 ? largest.name : "";
+}
+
 // More demand served or dropped than this outweighs what the other jobs' goodput does.
 constexpr double telling_share_of_demand = 0.01;
 
@@ -231,6 +240,45 @@ Rows comparison_rows(const Result& base, const Result& other) {
                     change.is_clear() ? interval_of(change, name) : remark_on(change)});
   }
   return rows;
+}
+
+std::string figure_for_all(const std::vector<Contender>& contenders) {
+  std::set<std::string> figures;
+  for (auto other = contenders.begin() + 1; other != contenders.end(); ++other)
+    figures.insert(deciding_figure(contenders.front().result, other->result));
+  return figures.contains("effective_gpus") ? "effective_gpus" : *figures.begin();
+}
+
+std::string answer_of(const Ranking& ranking) {
+  const Standing& best = ranking.standings.front();
+  const std::string& figure = ranking.figure;
+  const bool is_tied = !remark_on(ranking.standings[1].against_best).empty();
+  return fmt::format(
+      "Of {}, {} has the {} {}: {}{}", ranking.standings.size(), best.contender->label,
+      figure_named(figure).better == Better::lower ? "lowest" : "highest", figure,
+      show_mean(best.contender->result, figure), is_tied ? ", with no clear lead" : "");
+}
+
+Rows ranking_rows(const Ranking& ranking) {
+  const std::string& figure = ranking.figure;
+  Rows rows{{"", "", figure, "95% interval", "against the best", "largest loss"}};
+  for (const auto& [contender, estimate, against_best] : ranking.standings) {
+    const Result& result = contender->result;
+    const bool is_known = !is_cut_short(result, figure);
+    const std::string remark = remark_on(against_best);
+    const std::string against = rows.size() == 1 || !is_known ? ""
+                                : remark.empty() ? show_change(against_best.change.mean, figure)
+                                                 : remark;
+    rows.push_back({std::to_string(rows.size()), contender->label, show_mean(result, figure),
+                    is_known ? mean_and_interval(estimate, is_share(figure)).second : "", against,
+                    largest_loss(result)});
+  }
+  return rows;
+}
+
+std::string pairing_of(const Result& any) {
+  return fmt::format("From {} on the same faults. Changes of shares are in points.",
+                     counted(any.replications(), "paired replication"));
 }
 
 std::string unclear_inputs(const Sensitivity& sensitivity) {

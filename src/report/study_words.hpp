@@ -7,6 +7,7 @@
 #include "report/text/text_layout.hpp"
 #include "study/comparison.hpp"
 #include "study/optimization.hpp"
+#include "study/ranking.hpp"
 #include "study/sensitivity.hpp"
 
 namespace racksim {
@@ -14,6 +15,12 @@ namespace racksim {
 std::string deciding_figure(const Result& base, const Result& other);
 std::string answer_of(const Contender& base, const Contender& other);
 Rows comparison_rows(const Result& base, const Result& other);
+// Where the pairs do not agree on one, the figure that all of them have.
+std::string figure_for_all(const std::vector<Contender>& contenders);
+std::string answer_of(const Ranking& ranking);
+Rows ranking_rows(const Ranking& ranking);
+// A sentence on how the runs of a comparison were made.
+std::string pairing_of(const Result& any);
 
 // A sentence on those that show no clear effect, or nothing.
 std::string unclear_inputs(const Sensitivity& sensitivity);

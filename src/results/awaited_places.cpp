@@ -4,8 +4,8 @@
 
 namespace racksim {
 
-AwaitedPlaces places_awaiting_buildings(const Plan& plan, const Holding& holding,
-                                        const JobTally& job) {
+AwaitedPlaces places_awaiting_buildings(const Plan& plan, HolderId holder, const JobTally& job) {
+  const Holding& holding = plan.layout.holdings[holder];
   const auto& buildings = plan.layout.buildings;
   const auto is_late = [](const Building& building) { return building.in_service > time_zero; };
   if (holding.grows || std::none_of(buildings.begin(), buildings.end(), is_late)) return {};
@@ -16,9 +16,8 @@ AwaitedPlaces places_awaiting_buildings(const Plan& plan, const Holding& holding
     const double hours =
         to_hours(std::min(job.elapsed, buildings[place.home].in_service - time_zero));
     gpu_hours += hours * place.ranks.count;
-    ledger_hours +=
-        hours * (holding.independent ? place.ranks.count
-                                     : plan.jobs[holding.job].training.place_weights[id]);
+    ledger_hours += hours * (holding.independent ? place.ranks.count
+                                                 : plan.training_of(holder).place_weights[id]);
   }
   if (gpu_hours == 0) return {};
   const double share =

@@ -13,7 +13,6 @@ struct AwaitedPlaces {
   double share_empty = 0;   // Of the time before their buildings come, as spares may stand in.
 };
 
-AwaitedPlaces places_awaiting_buildings(const Plan& plan, const Holding& holding,
-                                        const JobTally& job);
+AwaitedPlaces places_awaiting_buildings(const Plan& plan, HolderId holder, const JobTally& job);
 
 }  // namespace racksim

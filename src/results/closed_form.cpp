@@ -74,13 +74,14 @@ std::optional<ClosedForm> closed_form(const Result& result) {
 
   const int replicas = holding.replicas();
   const int least = rules.least_replicas.of(replicas);
+  const double bringing_up = to_seconds(recovery.restart.at(rules.gpus));
   if (!recovery.replica || least == replicas) {
-    const double restart = to_seconds(recovery.restart) + (rules.checkpoint_bytes > 0 ? upload : 0);
+    const double restart = bringing_up + (rules.checkpoint_bytes > 0 ? upload : 0);
     form.goodput = rate * interval * std::exp(-rate * (upload + restart)) /
                    std::expm1(rate * cycle) / (1 + detecting);
     return form;
   }
-  const double stall = to_seconds(recovery.replica->stall);
+  const double stall = to_seconds(recovery.replica->stall.at(rules.gpus));
   const double out = rate * std::max(0.0, to_seconds(recovery.replica->rejoin) - stall);
   // It leaves job restarts out, so these have to be rare.
   if (replicas - least < out + 3 * std::sqrt(out) ||
@@ -89,12 +90,14 @@ std::optional<ClosedForm> closed_form(const Result& result) {
   constexpr double most_lost_to_restarts = 0.002;
   const double restarts_per_second =
       result.figure("job_restarts").mean / result.figure("elapsed_hours").mean / 3600;
-  if (restarts_per_second * (interval / 2 + to_seconds(recovery.restart)) > most_lost_to_restarts)
+  if (restarts_per_second * (interval / 2 + bringing_up) > most_lost_to_restarts)
     return std::nullopt;
   const double live = std::exp(-out / replicas);
   const double step = rate * to_seconds(rules.step);
-  form.goodput =
-      live * std::exp(-rate * stall) / (1 + detecting) * interval / cycle * step / std::expm1(step);
+  const double running = recovery.replica->stall_again ? std::exp(-rate * stall) / (1 + detecting)
+                                                       : 1 / (1 + detecting + rate * stall);
+  if (!recovery.replica->stall_again) form.mtbi_gpu_hours += rules.gpus * stall / 3600;
+  form.goodput = live * running * interval / cycle * step / std::expm1(step);
   form.mtbi_gpu_hours /= std::exp(-rate * to_seconds(recovery.replica->rejoin) / replicas);
   form.exact = false;
   return form;

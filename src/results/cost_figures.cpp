@@ -45,9 +45,11 @@ void deduct_awaited(double awaited, ByBucket& hours) {
 }
 
 // Each bucket has the holder's mean price.
-ByBucket bills_of(const Plan& plan, const Holding& holding, const JobTally& job) {
+ByBucket bills_of(const Plan& plan, HolderId holder, const Tally& tally) {
   const Layout& layout = plan.layout;
-  const AwaitedPlaces awaited = places_awaiting_buildings(plan, holding, job);
+  const Holding& holding = layout.holdings[holder];
+  const JobTally& job = tally.jobs[holding.job];
+  const AwaitedPlaces awaited = places_awaiting_buildings(plan, holder, job);
   double bill = 0;
   for (const BuildingId id : layout.buildings.ids()) {
     const double hours = hours_in_service(layout.buildings[id], job.elapsed);
@@ -55,7 +57,7 @@ ByBucket bills_of(const Plan& plan, const Holding& holding, const JobTally& job)
         holding.grows ? 0 : (to_hours(job.elapsed) - hours) * (1 - awaited.share_empty);
     bill += price_in(layout, id) * holding.gpus_in[id] * (hours + on_spares);
   }
-  const Ledger ledger = holding.independent ? job.workers() : job.trainer;
+  const Ledger& ledger = tally.ledgers[holder];
   ByBucket parts{};
   for (std::size_t index = 0; index < bucket_count; ++index)
     parts[index] = to_gpu_hours(ledger[static_cast<Bucket>(index)]);
@@ -68,9 +70,9 @@ ByBucket bills_of(const Plan& plan, const Holding& holding, const JobTally& job)
 ByBucket owners_bills(const Subject& subject) {
   const Layout& layout = subject.plan.layout;
   ByBucket sums{};
-  for (const Holding& holding : layout.holdings) {
-    if (holding.borrows) continue;
-    const ByBucket bills = bills_of(subject.plan, holding, subject.tally.jobs[holding.job]);
+  for (const HolderId holder : layout.holdings.ids()) {
+    if (layout.holdings[holder].borrows) continue;
+    const ByBucket bills = bills_of(subject.plan, holder, subject.tally);
     for (std::size_t index = 0; index < bucket_count; ++index) sums[index] += bills[index];
   }
   return sums;

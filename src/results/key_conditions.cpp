@@ -170,6 +170,16 @@ constexpr Need open_platform{[](const KeyInPlan& key) {
                                       });
                              },
                              "each building or job names its own platform. Change it there"};
+constexpr Need rerouted_switch_tray{
+    [](const KeyInPlan& key) {
+      const auto is_rerouted = [](const auto& fault) {
+        return fault.component == Component::nvlink_switch &&
+               static_cast<bool>(fault.rerouted.value_or(0));
+      };
+      return key.any_class(is_rerouted) ||
+             std::ranges::any_of(key.scenario.faults.script, is_rerouted);
+    },
+    "no fault of a switch tray is ridden through. Give a class of `nvlink_switch` `rerouted`"};
 constexpr Need pods{[](const KeyInPlan& key) {
                       const auto copies_by_pod = [](const JobPlan& job) {
                         const auto& memory = job.given->checkpoint.memory;
@@ -494,6 +504,29 @@ constexpr Need dispensable_replica{
              key.layout.holdings[key.job->holder].grows;
     },
     "the job needs all of its replicas, so each fault restarts it. Lower `replica.min`"};
+constexpr Need fault_across_replicas{
+    [](const KeyInPlan& key) {
+      const Holding& holding = key.layout.holdings[key.job->holder];
+      return holding.places.size() < holding.replicas() || key.can_lose_power() ||
+             (key.failing >> number(Component::pod)).any() || key.layout.has_borrowers() ||
+             !key.scenario.maintenance.rollouts.empty() ||
+             key.scenario.faults.shop.diagnosis.has_value();
+    },
+    "no fault reaches several replicas. Add a class for `pod`"};
+constexpr Need room_to_degrade{
+    [](const KeyInPlan& key) {
+      const auto can_lose_a_unit = [&](const Place& place) {
+        const Domain& domain = key.layout.domains[place.usual];
+        const int unit = key.layout.spare_unit == SpareUnit::gpu ? 1 : domain.gpus_per_host;
+        return (place.ranks.count - 1) / unit * unit >= place.least_gpus;
+      };
+      return std::ranges::any_of(key.job->trainers(), [&](const JobPlan& trainer) {
+        return std::ranges::any_of(key.layout.holdings[trainer.holder].places, can_lose_a_unit);
+      });
+    },
+    "a domain that lacks a host has fewer GPUs than `min`. Lower that"};
+constexpr Need stalling_checkpoint{[](const KeyInPlan& key) { return !key.job->syncer; },
+                                   "the syncer's checkpoint stalls no learner. Remove it"};
 constexpr Need exchange{
     [](const KeyInPlan& key) {
       const Exchange& planned = key.job->training.exchange.value();
@@ -503,6 +536,9 @@ constexpr Need exchange{
 constexpr Need exchange_across{
     [](const KeyInPlan& key) { return key.job->training.exchange.value().members.size() > 1; },
     "the job has only one building. Spread it over several"};
+constexpr Need interruption_or_model{
+    [](const KeyInPlan& key) { return key.can_be_interrupted() || key.job->given->model; },
+    interruption.lack};
 constexpr Need deltas{[](const KeyInPlan& key) { return key.job->training.full_every > 1; },
                       "each checkpoint is a full one. Raise `full_every`"};
 constexpr Need separate_kernels{
@@ -573,6 +609,7 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"cluster.fabric", traffic_or_fabric_faults},
       {"cluster.fabric", open_in_a_building<&BuildingGroup::fabric>},
       {"cluster.pod_domains", pods},
+      {"cluster.nvlink_wait", rerouted_switch_tray},
       {"cluster.cooling", cooling_faults},
       {"cluster.cooling", open_in_a_building<&BuildingGroup::cooling>},
       {"cluster.spares.domains", choice_of_spares},
@@ -625,6 +662,7 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"faults.shop.diagnosis.recurs", bad_diagnoses},
       {"faults.prediction.precision", predictions},
       {"faults.prediction.stop", predictions},
+      {"faults.prediction.lead", predictions},
       {"maintenance.stops.*", stop_in_time},
       {"maintenance.rollouts.*", rollout_in_time},
       {"maintenance.rollouts.*.classes", mending_rollout},
@@ -676,6 +714,19 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"job.recovery.replica.rejoin", interruption},
       {"job.recovery.replica.min", interruption},
       {"job.recovery.replica.state", interruption},
+      {"job.recovery.replica.reach", dispensable_replica},
+      {"job.recovery.replica.reach", interruption},
+      {"job.recovery.replica.reach", fault_across_replicas},
+      {"job.recovery.replica.grow", interruption},
+      {"job.recovery.replica.fails", dispensable_replica},
+      {"job.recovery.replica.fails", interruption},
+      {"job.recovery.replica.stall_again", dispensable_replica},
+      {"job.recovery.replica.stall_again", interruption},
+      {"job.recovery.degrade", host_repairs},
+      {"job.recovery.degrade", room_to_degrade},
+      {"job.learners.quorum", interruption},
+      {"job.learners.sync_every", interruption_or_model},
+      {"job.checkpoint.stall", stalling_checkpoint},
       {"job.rl.rollout", interruption},
       {"job.rl.restart", interruption},
       {"job.serving.scoring.intermediate", separate_kernels},

@@ -22,9 +22,8 @@ double share_of_full_rate(const JobPlan& plan, const JobTally& job, Duration ela
 double gpus_for_each_in_ledger(const Plan& plan, JobId id, const JobTally& job) {
   double gpu_hours = to_gpu_hours(job.holding.wanted);
   double ledger_hours = to_gpu_hours(job.ledger.total());
-  for (const Holding& holding : plan.layout.holdings) {
-    if (holding.job != id) continue;
-    const AwaitedPlaces awaited = places_awaiting_buildings(plan, holding, job);
+  for (const HolderId holder : plan.jobs[id].holders()) {
+    const AwaitedPlaces awaited = places_awaiting_buildings(plan, holder, job);
     gpu_hours -= awaited.gpu_hours;
     ledger_hours -= awaited.ledger_hours;
   }
@@ -68,6 +67,16 @@ Term tokens_per_second(const Subject& subject) {
   return has_model ? over_time(tokens, subject.elapsed()) : not_measured;
 }
 
+Term uptime(const Subject& subject) {
+  const auto hours_of_trainers = [&](Duration JobTally::*time) {
+    return sum_of(subject, [&](const JobPlan& plan, const JobTally& job) {
+      return plan.trains() ? to_hours(job.*time) : 0;
+    });
+  };
+  const double elapsed = hours_of_trainers(&JobTally::elapsed);
+  return elapsed > 0 ? Term{hours_of_trainers(&JobTally::uptime) / elapsed, elapsed} : not_measured;
+}
+
 Term time_between_strikes(const Subject& subject) {
   double strikes = 0;
   for (const CauseTally& cause : subject.causes())
@@ -89,21 +98,27 @@ void add_goodput_figures(std::vector<Figure>& all) {
        "The productive share of the time of all GPUs, spares included.", [](const Subject& run) {
          return Term{fleet_goodput(run), to_gpu_hours(run.tally.fleet.provisioned)};
        }})));
-  all.push_back(falling_with_faults({"effective_gpus", "Effective GPUs", "GPUs", Better::higher,
-                                     "Goodput times the job's GPUs and their relative speed, less "
-                                     "what the exchange of gradients costs a `model`.",
-                                     mean_over_time(effective_gpus)}));
+  all.push_back(falling_with_faults(
+      {"effective_gpus", "Effective GPUs", "GPUs", Better::higher,
+       "Goodput times the job's GPUs and their relative speed, less "
+       "what the exchange of gradients costs a `model`. Learners count by their `efficiency`.",
+       mean_over_time(effective_gpus)}));
   all.push_back(
       {"tokens_per_second", "Training speed", "tokens/s", Better::higher,
        "The tokens that were kept, for each second of the run. It is null without a `model`.",
        tokens_per_second});
+  all.push_back({"uptime", "Uptime", percent_unit, Better::higher,
+                 "The share of time in which the job, or any of its learners, takes steps. It is "
+                 "null for serving.",
+                 uptime});
 }
 
 void add_interruption_figures(std::vector<Figure>& all) {
   all.push_back({"interruptions", "Interruptions", "count", Better::lower,
-                 "Faults that stopped the job and started a recovery.", plainly(interruptions)});
+                 "Faults that stopped the job, or any of its learners, and started a recovery.",
+                 plainly(interruptions)});
   all.push_back({"job_restarts", "Job restarts", "count", Better::lower,
-                 "Interruptions that restarted the job.",
+                 "Interruptions that restarted the job or a learner.",
                  plainly([](const Subject& run) { return run.work().job_restarts; })});
   all.push_back({"replica_recoveries", "Replica recoveries", "count", Better::lower,
                  "Interruptions that only took replicas out.",
@@ -153,6 +168,10 @@ void add_fleet_figures(std::vector<Figure>& all) {
       {"spare_domains_free_min", "Fewest free spare domains", "domains", Better::higher,
        "The fewest free spare domains that any one pool had at any time of a run.",
        plainly([](const Subject& run) { return run.tally.fleet.spare_domains_free_min; })}));
+  all.push_back(of_fleet_alone(
+      {"degraded_domains_mean", "Degraded domains", "domains", Better::lower,
+       "The mean number of domains that work in a job with fewer GPUs than its slice.",
+       mean_over_time([](const Subject& run) { return run.tally.fleet.degraded_domains_mean; })}));
   all.push_back({"domain_swaps", "Domain swaps", "count", Better::lower,
                  "Times that a domain left the job.",
                  plainly([](const Subject& run) { return run.holding().domain_swaps; })});
@@ -213,12 +232,15 @@ FigureSection bucket_figures() {
   add("checkpoint", "Time in checkpoints", "Stalls for checkpoints, and waits for their uploads.");
   add("detect", "Time to detect faults", "The time from a fault until recovery starts.");
   add("waiting", "Time waiting",
-      "Time in which the job is stopped for lack of hardware, network or power.");
-  add("restart", "Time in restarts", "Job restarts with their restore, and replica stalls.");
+      "Time in which the job is stopped for lack of hardware, network, power or a quorum of "
+      "learners.");
+  add("restart", "Time in restarts",
+      "Job restarts with their restore, replica stalls, and stops to take replicas in.");
   add("replica_out", "Time of replicas that are out",
       "The share of replicas that are out while the others train.");
   add("slowdown", "Time lost to slowdowns",
-      "Speed lost to stragglers, degraded links or power caps.");
+      "Speed lost to stragglers, degraded links or domains, power caps, or the overhead of "
+      "recovery.");
   add("maintenance", "Time in maintenance",
       "Planned stops, and moves off hardware that is about to be taken out.");
   return section;

@@ -13,7 +13,7 @@ namespace racksim {
 namespace {
 
 bool is_auto(const JobPlan& job) {
-  return job.trains() && !job.given->checkpoint.interval;
+  return job.trains() && !job.syncer && !job.given->checkpoint.interval;
 }
 
 // Goodput is flat around the optimum: a rate that is off by 20% adds 0.5% to the overhead.

@@ -91,7 +91,8 @@ std::vector<EventSource> event_sources(const Plan& plan) {
     if (plan.shortcuts || !job.trains()) continue;
     sources.push_back({job.given->key("step"),
                        "Drop --no-shortcuts, under which each step is an event",
-                       to_seconds(scenario.duration) / to_seconds(job.training.step)});
+                       job.given->learner_count() * to_seconds(scenario.duration) /
+                           to_seconds(job.training.step)});
   }
   return sources;
 }

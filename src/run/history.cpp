@@ -1,6 +1,8 @@
 #include "run/history.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "run/replications.hpp"
 
@@ -10,7 +12,7 @@ namespace {
 class Historian {
  public:
   Historian(const Plan& plan, History& history)
-      : plan_(plan), history_(history), awaits_restart_(plan.jobs.size()) {}
+      : plan_(plan), history_(history), awaits_restart_(plan.layout.holdings.size()) {}
 
   void note(const Observation& seen) {
     if (const auto* const spares = seen.as<observed::Spares>())
@@ -23,6 +25,8 @@ class Historian {
   }
 
  private:
+  using Stop = std::tuple<Instant, JobId, CauseId>;
+
   void note_of_job(const Observation& seen, JobId id) {
     JobHistory& job = history_.jobs[id];
     const auto* const next = seen.as<observed::NewActivity>();
@@ -32,22 +36,27 @@ class Historian {
     } else if (const auto* const workers = seen.as<observed::Workers>()) {
       job.workers_up.change_to(workers->stopped ? 0 : workers->up, seen.at);
     } else if (seen.is<observed::Interruption>()) {
+      // One fault can stop several learners.
+      const Stop stop{seen.at, id, seen.cause()};
+      if (plan_.jobs[id].syncer && std::exchange(last_stop_, stop) == stop) return;
       const double share = to_seconds(seen.at - time_zero) / to_seconds(history_.length);
       const int interval = std::min(static_cast<int>(share * History::counting_intervals),
                                     History::counting_intervals - 1);
       ++history_.interruptions[interval];
-      awaits_restart_[id] = interval;
-    } else if (seen.is<observed::JobRestart>() && awaits_restart_[id]) {
-      ++history_.job_restarts[*std::exchange(awaits_restart_[id], std::nullopt)];
-    } else if (next != nullptr && next->activity != Activity::detect) {
-      awaits_restart_[id].reset();
+      awaits_restart_[seen.holder] = interval;
+    } else if (seen.is<observed::JobRestart>() && awaits_restart_[seen.holder]) {
+      ++history_.job_restarts[*std::exchange(awaits_restart_[seen.holder], std::nullopt)];
+    } else if (next != nullptr && next->activity != Activity::detect &&
+               next->activity != Activity::replica_stall) {
+      awaits_restart_[seen.holder].reset();
     }
   }
 
   const Plan& plan_;
   History& history_;
   // The interval of an interruption that may still turn into a restart.
-  Table<JobId, std::optional<int>> awaits_restart_;
+  Table<HolderId, std::optional<int>> awaits_restart_;
+  std::optional<Stop> last_stop_;
 };
 
 }  // namespace

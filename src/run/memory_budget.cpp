@@ -17,7 +17,7 @@ int most_replications_kept(const Plan& plan) {
   const std::size_t cause_tables = jobs > 1 ? 1 + jobs : 1;
   constexpr std::size_t usual_levels_of_hosts_down = 64;
   const std::size_t bytes = sizeof(Tally) + usual_levels_of_hosts_down * sizeof(Duration) +
-                            jobs * sizeof(JobTally) +
+                            jobs * sizeof(JobTally) + plan.layout.holdings.size() * sizeof(Ledger) +
                             cause_tables * plan.faults.causes.size() * sizeof(CauseTally);
   return static_cast<int>(most_tally_bytes / bytes);
 }

@@ -25,15 +25,16 @@ Fault staged_fault(const Part& part, Duration repair, int serial) {
   return fault;
 }
 
-// Replicas and copies in memory make it rare that a job goes back to its stored checkpoint.
+// Replicas, learners and copies in memory make it rare that a job goes back to its stored
+// checkpoint.
 void add_fall_back_to_storage(const Plan& plan, const std::vector<Tally>& replications,
                               std::vector<Mishap>& mishaps) {
   for (const JobId id : plan.jobs.ids()) {
     const Job& job = *plan.jobs[id].given;
     const auto rollbacks = [&](const Tally& tally) { return tally.jobs[id].storage_rollbacks; };
-    if ((!plan.jobs[id].training.goes_on_without_a_replica && !job.checkpoint.memory) ||
-        total_of(replications, rollbacks) >= often_seen)
-      continue;
+    const bool is_shielded = plan.jobs[id].training.goes_on_without_a_replica ||
+                             job.checkpoint.memory || job.learner_count() > 1;
+    if (!is_shielded || total_of(replications, rollbacks) >= often_seen) continue;
     mishaps.push_back({"restart", {staged_fault({Component::site, DomainId{0}, 0}, no_time, 0)}});
     return;
   }

@@ -48,6 +48,7 @@ std::string encode(int index, const Tally& tally) {
   for (const CauseTallies& causes : tally.causes_by_job) {
     for (const CauseTally& cause : causes) bytes += bytes_of(cause);
   }
+  for (const Ledger& ledger : tally.ledgers) bytes += bytes_of(ledger);
   bytes += bytes_of(tally.hosts_down.lowest);
   append_list(tally.hosts_down.times, bytes);
   append_list(tally.odds, bytes);
@@ -68,6 +69,7 @@ Tally decode(const Plan& plan, std::string_view bytes) {
   tally.causes = take_causes(plan, bytes);
   while (plan.jobs.size() > 1 && tally.causes_by_job.size() < plan.jobs.size())
     tally.causes_by_job.add(take_causes(plan, bytes));
+  while (tally.ledgers.size() < plan.layout.holdings.size()) tally.ledgers.add(take<Ledger>(bytes));
   tally.hosts_down.lowest = take<int>(bytes);
   tally.hosts_down.times = take_list<Duration>(bytes);
   tally.odds = take_list<double>(bytes);

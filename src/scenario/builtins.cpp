@@ -1,5 +1,7 @@
 #include "scenario/builtins.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace racksim::builtin {
@@ -23,6 +25,14 @@ Origin origin_of(const EmbeddedFile& file) {
   Origin origin = Origin::in("built-in " + std::string(file.name), 1);
   origin.author = Origin::Author::built_in;
   return origin;
+}
+
+bool is_from(const Origin& origin, std::string_view folder) {
+  const auto is_its_file = [&](const EmbeddedFile& file) {
+    return file.folder == folder && *origin_of(file).source == *origin.source;
+  };
+  return origin.author == Origin::Author::built_in &&
+         std::ranges::any_of(embedded_files(), is_its_file);
 }
 
 std::string_view text_at(const Origin& origin) {

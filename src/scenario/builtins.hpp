@@ -25,6 +25,7 @@ inline constexpr std::string_view platforms = "configs/platforms";
 inline constexpr std::string_view fabrics = "configs/fabrics";
 inline constexpr std::string_view optics = "configs/optics";
 inline constexpr std::string_view presets = "configs/faults";
+inline constexpr std::string_view recovery_presets = "configs/recovery";
 inline constexpr std::string_view scenarios = "scenarios";
 
 // The file of that name, or null. Case, spaces, hyphens and underscores do not matter.
@@ -32,6 +33,7 @@ const EmbeddedFile* find(std::string_view folder, std::string_view name);
 std::vector<std::string> names(std::string_view folder);
 
 Origin origin_of(const EmbeddedFile& file);
+bool is_from(const Origin& origin, std::string_view folder);
 // The text of the file at `origin`. It is empty unless the file is built in.
 std::string_view text_at(const Origin& origin);
 

@@ -113,6 +113,7 @@ struct Cluster {
   std::string platform;
   std::string fabric;
   int pod_domains = 0;
+  double nvlink_wait = 0;
   std::optional<CoolingKind> cooling;
   Spares spares;
   std::vector<BuildingGroup> buildings;

@@ -55,6 +55,7 @@ struct FaultClass {
   Distribution repair;
   std::optional<Distribution> detect;
   double detect_factor = 0;  // Multiplies the job's detection time. It is 0 if `detect` is set.
+  std::optional<double> restart_factor;
   std::optional<double> idle_factor;
   std::optional<double> rerouted;
   std::optional<Lifetime> lifetime;

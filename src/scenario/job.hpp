@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "scenario/amount.hpp"
 #include "scenario/cluster.hpp"
+#include "scenario/recovery.hpp"
 #include "scenario/workloads.hpp"
 
 namespace racksim {
@@ -35,21 +35,6 @@ struct Checkpoints {
   std::optional<MemoryTier> memory;
   std::optional<Deltas> delta;
   double bad = 0;
-};
-
-struct ReplicaRecovery {
-  int gpus = 0;
-  Duration stall{};
-  Duration rejoin{};
-  Amount min;
-  std::optional<double> state;  // Bytes.
-};
-
-struct Recovery {
-  Duration detect{};
-  Duration restart{};
-  double restart_fails = 0;
-  std::optional<ReplicaRecovery> replica;
 };
 
 // The share of its peak that a GPU of speed 1 is assumed to reach, unless `mfu` is given.
@@ -90,8 +75,9 @@ struct Borrowing {
   Duration notice{};
 };
 
-// A job can have two holders of hardware, and all holders have to fit into a set of 64 bits.
-inline constexpr int most_jobs = 32;
+// All holders of hardware have to fit into a set of 64 bits. A job with rollout workers has two.
+inline constexpr int most_holders = 64;
+inline constexpr int most_jobs = most_holders / 2;
 
 struct Job {
   std::string name;  // Empty under `job`.
@@ -109,8 +95,13 @@ struct Job {
   std::vector<SliceSpeed> slice_speed;
   Checkpoints checkpoint;
   Recovery recovery;
+  std::optional<Learners> learners;
   std::optional<Reinforcement> rl;
   std::optional<Serving> serving;
+
+  double state_bytes() const { return model ? model->state_bytes() : checkpoint.size.value_or(0); }
+  // A job without learners trains as one.
+  int learner_count() const { return learners ? learners->count : 1; }
 
   // The job's relative training speed on a platform. A given `mfu` holds on every platform, so
   // their speeds are then in proportion to their peaks.

@@ -37,6 +37,24 @@ void write_out_persist(Node* job) {
   }
 }
 
+// A preset cannot know how many GPUs a copy of the job's model takes, and no replica is smaller.
+void fit_preset_to_model(Node& job) {
+  Node* const recovery = job.find("recovery");
+  Node* const replica = recovery == nullptr ? nullptr : recovery->find("replica");
+  Node* const gpus = replica == nullptr ? nullptr : replica->find("gpus");
+  const Node* const model = job.find("model");
+  const Node* const of_copy = model == nullptr ? nullptr : model->find("gpus");
+  if (gpus == nullptr || of_copy == nullptr ||
+      !builtin::is_from(gpus->origin, builtin::recovery_presets))
+    return;
+  try {
+    if (parse_count(gpus->text) % std::max<std::int64_t>(parse_count(of_copy->text), 1) != 0)
+      replica->set("gpus", *of_copy);
+  } catch (const BadQuantity&) {
+    return;  // Reading the model reports it.
+  }
+}
+
 void write_out_power_curve(Node& document, Problems& problems) {
   Node* const power = document.find("power");
   if (power == nullptr || !power->is_map() || power->find("curve") != nullptr) return;
@@ -46,7 +64,10 @@ void write_out_power_curve(Node& document, Problems& problems) {
 SharedScenario resolve(Layers layers, const std::vector<Setting>& settings, Problems& problems) {
   auto scenario = std::make_shared<Scenario>();
   apply_settings(layers.document, settings, problems);
-  for (const auto& [key, job] : jobs_in(layers.document)) write_out_persist(job);
+  for (const auto& [key, job] : jobs_in(layers.document)) {
+    write_out_persist(job);
+    fit_preset_to_model(*job);
+  }
   write_out_power_curve(layers.document, problems);
   expand_catalogues(layers.document, problems);
   expand_preset(layers.document, problems);

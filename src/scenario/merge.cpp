@@ -3,12 +3,17 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "scenario/builtins.hpp"
+#include "scenario/layers.hpp"
 
 namespace racksim {
 namespace {
 
 bool replaces_whole(const Node& layer, const Shape* shape) {
-  if (shape == nullptr || shape->replaces_with.empty()) return false;
+  if (shape == nullptr) return false;
+  // Of a table that stands for one value, a single entry changes that entry.
+  if (shape->kind == Shape::Kind::named && shape->shorthand) return layer.children.size() > 1;
+  if (shape->replaces_with.empty()) return false;
   return shape->replaces_with == "*" || layer.find(shape->replaces_with) != nullptr;
 }
 
@@ -65,6 +70,32 @@ void merge_entry(Node& base, const Node& entry, const Shape& shape, const Readin
   }
 }
 
+// A value from a flag holds under a preset in whichever order the two come.
+void give_way_to_flags(Node& preset, const Node& base) {
+  std::erase_if(preset.children, [&](const Node& entry) {
+    const Node* const given = base.find(entry.name);
+    return given != nullptr && !entry.is_null() && given->is_scalar() && given->origin.line == 0;
+  });
+  for (Node& entry : preset.children) {
+    if (const Node* const given = base.find(entry.name)) give_way_to_flags(entry, *given);
+  }
+}
+
+// A preset stands for its keys, in the layer that names it. A saved result has them written out.
+void merge_preset(Node& base, const Node& layer, const Shape& shape, const Reading& reading) {
+  const Node* const name = shape.presets.empty() ? nullptr : layer.find("preset");
+  if (name == nullptr || !name->is_scalar() || name->origin.author == Origin::Author::saved_result)
+    return;
+  if (const EmbeddedFile* const file = builtin::find(shape.presets, name->text)) {
+    Node keys = *parse_builtin(*file).find("keys");
+    give_way_to_flags(keys, base);
+    merge_entries(base, keys, shape, reading);
+  } else {
+    complain_of_name(*name, reading.below("preset").key, "preset", builtin::names(shape.presets),
+                     reading.problems);
+  }
+}
+
 std::vector<std::string> names_of_jobs(const Node& document) {
   const Node* const jobs = document.find("jobs");
   return jobs != nullptr && jobs->is_map() ? jobs->keys() : std::vector<std::string>{};
@@ -86,6 +117,7 @@ void merge(Node& base, const Node& layer, const Shape* shape, const Reading& rea
 }
 
 void merge_entries(Node& base, const Node& layer, const Shape& shape, const Reading& reading) {
+  merge_preset(base, layer, shape, reading);
   drop_alternatives(base, layer, shape);
   for (const Node& entry : layer.children) {
     if (const std::string dropped = dropped_by(entry, shape); !dropped.empty()) base.erase(dropped);

@@ -50,6 +50,7 @@ struct Prediction {
   double recall = 0;
   double precision = 1;
   Duration stop{};
+  std::optional<Distribution> lead;
 };
 
 struct PlannedStop {

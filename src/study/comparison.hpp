@@ -28,6 +28,7 @@ double mean_if_any(const Result& result, const std::string& figure);
 struct Contender {
   std::string name;
   Result result;
+  std::string label;  // The scenario's own name, where that tells it from the others.
 };
 
 // What makes a scenario meet the faults of this one.

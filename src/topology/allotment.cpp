@@ -15,69 +15,9 @@
 namespace racksim {
 namespace {
 
-// Empty for any. A trainer that spread onto the platform of a serving job would run at that
-// platform's pace, and leave the boxes less room.
-std::vector<std::string> platforms_for(const Scenario& scenario, const Job& job) {
-  if (job.platform || job.serving) return {scenario.platform_or_default(job.platform).name};
-  if (!job.buildings.empty()) return {};
-  const std::vector<const Platform*> in_use = scenario.platforms_in_use();
-  std::vector<std::string> without_boxes;
-  for (const Platform* platform : in_use) {
-    const auto serves_there = [&](const Job& other) {
-      return other.serving && &scenario.platform_or_default(other.platform) == platform;
-    };
-    if (std::none_of(scenario.jobs.begin(), scenario.jobs.end(), serves_there))
-      without_boxes.push_back(platform->name);
-  }
-  return without_boxes.size() < in_use.size() ? without_boxes : std::vector<std::string>{};
-}
-
 bool suits(const Request& request, const Platform& platform) {
   const std::vector<std::string>& names = request.platforms;
   return names.empty() || std::count(names.begin(), names.end(), platform.name) > 0;
-}
-
-Request main_request(const Scenario& scenario, JobId id) {
-  const Job& job = scenario.jobs[number(id)];
-  Request request{&job,
-                  job.key(job.serving ? "serving.boxes" : "gpus"),
-                  {.job = id, .priority = job.priority, .borrows = job.borrows.has_value()},
-                  {job.gpus, {}},
-                  platforms_for(scenario, job)};
-  if (job.recovery.replica) request.demand.replica_gpus = job.recovery.replica->gpus;
-  if (job.serving) {
-    const int box = scenario.platform_or_default(job.platform).gpus_per_host;
-    request.demand = {job.serving->boxes * box, box};
-    request.holding.independent = true;
-  }
-  request.holding.grows = !request.demand.gpus;
-  return request;
-}
-
-Request workers_beside(Request trainer, const Reinforcement& rl) {
-  trainer.key = trainer.job->key("rl.workers");
-  trainer.demand = {rl.workers * rl.worker_gpus, rl.worker_gpus};
-  trainer.holding.independent = true;
-  trainer.holding.grows = false;
-  return trainer;
-}
-
-// Those that borrow add no hardware.
-void refuse_if_too_many_gpus(const Scenario& scenario, const std::vector<Request>& requests) {
-  const auto owned = [](const Request& request) {
-    return request.holding.borrows ? 0 : request.demand.gpus.value_or(0);
-  };
-  std::int64_t gpus = 0;
-  for (const Request& request : requests) gpus += owned(request);
-  if (gpus <= most_gpus) return;
-  const auto largest = std::max_element(
-      requests.begin(), requests.end(),
-      [&](const Request& left, const Request& right) { return owned(left) < owned(right); });
-  scenario.refuse_key(
-      largest->key,
-      fmt::format("all jobs, workers and boxes together have {} GPUs, over the limit of {}, and "
-                  "this key adds most. Use fewer",
-                  with_commas(gpus), with_commas(most_gpus)));
 }
 
 std::string room_for(const Scenario& scenario, const Request& request) {
@@ -198,8 +138,12 @@ Vacancies vacancies_in(const Scenario& scenario, const Layout& layout, const Own
   return vacant;
 }
 
-void deal(const Scenario& scenario, const Layout& layout, std::vector<Room>& rooms,
-          Request& request) {
+Amount spares_kept_from(const Request& request, const Scenario& scenario) {
+  return request.holding.borrows ? Amount{} : scenario.cluster.spares.domains;
+}
+
+void judge_rooms(const Scenario& scenario, const Layout& layout, const Request& request,
+                 std::vector<Room>& rooms) {
   const Job& job = *request.job;
   const Table<BuildingId, char> is_named = buildings_for(scenario, layout, request);
   for (Room& room : rooms) {
@@ -209,14 +153,32 @@ void deal(const Scenario& scenario, const Layout& layout, std::vector<Room>& roo
     // It is the last resort, at which the model is refused.
     if (job.model && !platform.peak_at(job.model->precision)) room.speed = 0;
   }
-  const Amount spares = request.holding.borrows ? Amount{} : scenario.cluster.spares.domains;
-  const auto rule = !request.demand.gpus    ? deal_all_that_is_left
-                    : job.buildings.empty() ? deal_to_fewest
-                                            : deal_to_all;
-  request.deal = rule(request.demand, rooms, spares);
+}
+
+// For the first learner of a job. Under `fill` it is the largest size that all of them can have.
+int gpus_of_each_learner(const Scenario& scenario, const Request& request,
+                         const std::vector<Room>& rooms) {
+  const int count = request.job->learner_count();
+  const int gpus =
+      largest_learner(count, request.demand, rooms, spares_kept_from(request, scenario));
+  if (gpus >= request.demand.gpus.value_or(1)) return gpus;
+  scenario.refuse_key(
+      request.key,
+      fmt::format("there is too little room for {} in {}{}. Use {}, or add domains",
+                  counted(count, "equal learner"), room_for(scenario, request),
+                  platforms_clause(request),
+                  gpus > 0 ? fmt::format("at most {} GPUs or fill", with_commas(gpus * count))
+                           : "fewer learners"));
+}
+
+void deal(const Scenario& scenario, std::vector<Room>& rooms, Request& request) {
+  const bool spreads = !request.job->buildings.empty() && !request.demand.packs;
+  const auto rule = !request.demand.gpus ? deal_all_that_is_left
+                    : spreads            ? deal_to_all
+                                         : deal_to_fewest;
+  request.deal = rule(request.demand, rooms, spares_kept_from(request, scenario));
   refuse_unless_it_fits(scenario, request);
-  for (std::size_t room = 0; room < rooms.size(); ++room)
-    rooms[room].taken += static_cast<int>(request.deal[room].size());
+  take_from(rooms, request.deal);
 }
 
 // Jobs of a given size go before those that take all that is left. Within both, those that name
@@ -231,7 +193,14 @@ void deal_in_turn(const Scenario& scenario, const Layout& layout, std::vector<Ro
   std::stable_sort(order.begin(), order.end(), [&](const Request* left, const Request* right) {
     return turn(left) < turn(right);
   });
-  for (Request* request : order) deal(scenario, layout, rooms, *request);
+  int learner_gpus = 0;
+  for (Request* request : order) {
+    judge_rooms(scenario, layout, *request, rooms);
+    if (request->holding.learner == 0)
+      learner_gpus = gpus_of_each_learner(scenario, *request, rooms);
+    if (request->holding.learner) request->demand.gpus = learner_gpus;
+    deal(scenario, rooms, *request);
+  }
 }
 
 // Each takes the lowest domains of a room that those before it leave.
@@ -275,7 +244,9 @@ void add_places(Layout& layout, Request& request) {
                                            static_cast<int>(places.size()),
                                            {holding.gpus, gpus},
                                            *usual++,
-                                           domain.building}));
+                                           domain.building,
+                                           time_zero,
+                                           gpus}));
       holding.gpus += gpus;
       holding.gpus_in[domain.building] += gpus;
       if (holding.borrows) continue;
@@ -303,7 +274,8 @@ void schedule_growth(const Scenario& scenario, const Layout& layout, Request& re
     }
     first = std::min(first, place.opens);
   }
-  if (first > time_zero) {
+  // The first learner has the earliest buildings, and the others can begin later.
+  if (first > time_zero && holding.learner.value_or(0) == 0) {
     scenario.refuse_key(
         "cluster.buildings",
         holding.borrows ? "no spare domain that a job would borrow is in service at its start. "
@@ -317,9 +289,36 @@ void check_least_replicas(const Scenario& scenario, const Request& request) {
   const auto& replica = request.job->recovery.replica;
   const int replicas = request.holding.replicas();
   if (!replica || request.holding.independent || replica->min.of(replicas) <= replicas) return;
-  scenario.refuse_key(request.job->key("recovery.replica.min"),
-                      fmt::format("found {}, but the job has {}. Use 1 to {}, or a share",
-                                  replica->min.count, counted(replicas, "replica"), replicas));
+  scenario.refuse_key(
+      request.job->key("recovery.replica.min"),
+      fmt::format("found {}, but {} has {}. Use 1 to {}, or a share", replica->min.count,
+                  request.holding.learner ? "each learner" : "the job",
+                  counted(replicas, "replica"), replicas));
+}
+
+void allow_degraded_domains(const Scenario& scenario, Request& request) {
+  const Job& job = *request.job;
+  Holding& holding = request.holding;
+  if (!job.recovery.degrade || holding.independent) return;
+  const Amount& least = job.recovery.degrade->min;
+  int largest = 0;
+  for (Place& place : holding.places) {
+    largest = std::max(largest, place.ranks.count);
+    place.least_gpus = std::min(least.of(place.ranks.count), place.ranks.count);
+    holding.degrades = holding.degrades || place.least_gpus < place.ranks.count;
+  }
+  if (largest > holding.replica_gpus) {
+    scenario.refuse_key(job.key("recovery.degrade"),
+                        fmt::format("it slows the one replica that a domain is part of, but here "
+                                    "several share a domain. Use at least {} in `{}`",
+                                    largest, job.key("recovery.replica.gpus")));
+  }
+  if (least.of(largest) > largest) {
+    scenario.refuse_key(job.key("recovery.degrade.min"),
+                        fmt::format("found {}, but the job has at most {} in a domain. Use fewer, "
+                                    "or a share",
+                                    least.count, counted(largest, "GPU")));
+  }
 }
 
 void mark_usable_buildings(Layout& layout) {
@@ -333,20 +332,6 @@ void mark_usable_buildings(Layout& layout) {
 }
 
 }  // namespace
-
-std::vector<Request> requests_of(const Scenario& scenario) {
-  std::vector<Request> requests;
-  for (const JobId id : IdRange<JobId>{0, static_cast<int>(scenario.jobs.size())}) {
-    requests.push_back(main_request(scenario, id));
-    if (const auto& rl = scenario.jobs[number(id)].rl)
-      requests.push_back(workers_beside(requests.back(), *rl));
-  }
-  std::stable_sort(requests.begin(), requests.end(), [](const Request& left, const Request& right) {
-    return left.holding.outranks(right.holding);
-  });
-  refuse_if_too_many_gpus(scenario, requests);
-  return requests;
-}
 
 void add_holdings(const Scenario& scenario, Layout& layout, std::vector<Request> requests) {
   const Spares& spares = scenario.cluster.spares;
@@ -379,6 +364,7 @@ void add_holdings(const Scenario& scenario, Layout& layout, std::vector<Request>
   for (Request& request : requests) {
     add_places(layout, request);
     check_least_replicas(scenario, request);
+    allow_degraded_domains(scenario, request);
     if (request.holding.grows) schedule_growth(scenario, layout, request);
     layout.holdings.add(std::move(request.holding));
   }

@@ -137,6 +137,33 @@ Deal deal_to_all(const Demand& demand, const std::vector<Room>& rooms, const Amo
   return spread_over(rooms_that_suit(rooms), demand, rooms, limits_by(never, rooms, spares));
 }
 
+int largest_learner(int count, Demand demand, const std::vector<Room>& rooms,
+                    const Amount& spares) {
+  const auto all_fit = [&](int gpus) {
+    demand.gpus = gpus;
+    std::vector<Room> left = rooms;
+    for (int learner = 0; learner < count; ++learner) {
+      const Deal deal = deal_to_fewest(demand, left, spares);
+      if (gpus_in(deal) < gpus) return false;
+      take_from(left, deal);
+    }
+    return true;
+  };
+  if (demand.gpus && all_fit(*demand.gpus)) return *demand.gpus;
+  const RoomList suiting = rooms_that_suit(rooms);
+  if (suiting.empty()) return 0;
+  const int unit = demand.replica_gpus.value_or(suiting.front()->slice);
+  const int all = gpus_in(deal_all_that_is_left({{}, demand.replica_gpus}, rooms, spares));
+  int gpus = std::min(all / count, demand.gpus.value_or(all)) / unit * unit;
+  while (gpus > 0 && !all_fit(gpus)) gpus -= unit;
+  return gpus;
+}
+
+void take_from(std::vector<Room>& rooms, const Deal& deal) {
+  for (std::size_t room = 0; room < rooms.size(); ++room)
+    rooms[room].taken += static_cast<int>(deal[room].size());
+}
+
 Deal deal_all_that_is_left(const Demand& demand, const std::vector<Room>& rooms,
                            const Amount& spares) {
   RoomList by_date = rooms_that_suit(rooms);

@@ -24,6 +24,8 @@ struct Room {
   double speed = 1;
 };
 
+void take_from(std::vector<Room>& rooms, const Deal& deal);
+
 // The rooms are in the order of their pools, and each pool keeps `spares` of its domains free. The
 // deals are by room. If the job does not fit, they hold the largest one that does.
 
@@ -33,6 +35,10 @@ Deal deal_to_fewest(const Demand& demand, const std::vector<Room>& rooms, const 
 
 // For a job of a given size that is spread evenly over all rooms that suit it.
 Deal deal_to_all(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares);
+
+// The most GPUs that each of so many learners can have, one after the other, up to those that
+// `demand` asks for. It is 0 if not even one replica or domain of each fits.
+int largest_learner(int count, Demand demand, const std::vector<Room>& rooms, const Amount& spares);
 
 // For a job that takes all that is left. Each pool has its spares at every date.
 Deal deal_all_that_is_left(const Demand& demand, const std::vector<Room>& rooms,

@@ -1,6 +1,7 @@
 #include "topology/dealing.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -68,6 +69,21 @@ std::vector<SizedBuilding> deal_over_buildings(std::vector<Lot> lots, int spares
   return left == 0 ? buildings : std::vector<SizedBuilding>{};
 }
 
+std::vector<int> deal_to_largest_first(int count, const std::vector<int>& room) {
+  std::vector<std::size_t> order(room.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) { return room[index]; });
+  std::vector<int> parts(room.size());
+  for (const std::size_t index : order) count -= parts[index] = std::min(count, room[index]);
+  return parts;
+}
+
+// Into the fewest equal pieces that each fit a building.
+void cut_into_pieces(Lot& lot, int room) {
+  const int units = lot.domains / lot.unit;
+  if (room >= lot.unit) lot.unit *= divide_up(units, divide_up(units, room / lot.unit));
+}
+
 Deal deal_in_units(const Demand& demand, const std::vector<Offer>& offers, bool whole_replicas) {
   const auto unit_of = [&](const Offer& offer) {
     return whole_replicas ? domains_per_replica(demand, offer.slice) : 1;
@@ -77,7 +93,8 @@ Deal deal_in_units(const Demand& demand, const std::vector<Offer>& offers, bool 
   for (const Offer& offer : offers) room.push_back(offer.domains / unit_of(offer));
 
   const auto deal_units = [&](int units) {
-    const std::vector<int> parts = deal_evenly(units, room);
+    const std::vector<int> parts =
+        demand.packs ? deal_to_largest_first(units, room) : deal_evenly(units, room);
     std::vector<Offer> active = offers;
     for (std::size_t index = 0; index < active.size(); ++index)
       active[index].domains = parts[index] * unit_of(active[index]);
@@ -154,6 +171,11 @@ std::vector<SizedBuilding> size_buildings(const std::vector<Demand>& demands, co
     if (active >= most_active) return {};
   }
   const int spare = spares.of(active);
+  const auto room =
+      static_cast<int>(std::int64_t{building_limit} * active / std::max(active + spare, 1));
+  for (std::size_t index = 0; index < lots.size(); ++index) {
+    if (demands[index].packs) cut_into_pieces(lots[index], room);
+  }
   // Whole replicas where that can work, and else single domains.
   for (int attempt = 0; attempt < 2; ++attempt) {
     for (int count = divide_up(active + spare, building_limit); count <= most_buildings; ++count) {

@@ -11,6 +11,8 @@ namespace racksim {
 struct Demand {
   std::optional<int> gpus;  // Absent: all that fits.
   std::optional<int> replica_gpus;
+  // It fills one building before it begins another, which leaves whole ones to those after it.
+  bool packs = false;
 };
 
 // For each offer, the GPUs that the job uses of each domain that it takes, in the job's order.
@@ -51,8 +53,8 @@ double gpus_used_of_domain(const Demand& demand, int slice);
 // Takes exactly the domains offered, or fewer once the job is complete.
 Deal fill_domains(const Demand& demand, const std::vector<Offer>& active);
 
-// Spreads the job evenly over the offers, in whole replicas unless it fits only in single domains.
-// If the job does not fit, the deal holds the largest one that does.
+// Spreads the job over the offers, evenly unless it packs, and in whole replicas unless it fits
+// only in single domains. If the job does not fit, the deal holds the largest one that does.
 Deal deal_over_offers(const Demand& demand, const std::vector<Offer>& offers);
 
 }  // namespace racksim

@@ -1,7 +1,8 @@
-// The places that one holder of hardware needs filled. A job is one holder, and the rollout workers
-// of reinforcement learning are a second.
+// The places that one holder of hardware needs filled. A job is one holder, or one for each of its
+// learners. The rollout workers of reinforcement learning are a further one.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "base/ids.hpp"
@@ -17,7 +18,8 @@ struct Place {
   Span ranks;
   DomainId usual{};  // These two are where it is on a healthy fleet.
   BuildingId home{};
-  Instant opens;  // After time 0 where a `fill` job grows into it.
+  Instant opens;       // After time 0 where a `fill` job grows into it.
+  int least_gpus = 0;  // With fewer than its ranks, but this many, a domain may fill it degraded.
 };
 
 struct Holding {
@@ -26,6 +28,8 @@ struct Holding {
   bool borrows = false;      // It has only idle spare domains.
   bool grows = false;        // With the buildings that come into service.
   bool independent = false;  // Its replicas are workers or boxes, none of which waits for another.
+  bool degrades = false;     // Some of its places take a domain that lacks GPUs.
+  std::optional<int> learner;  // Its number in its job. A job's learners follow each other.
 
   int gpus = 0;
   int replica_gpus = 0;  // All of them, if it has no replicas.

@@ -44,6 +44,10 @@ struct RecordArrivals : boost::default_bfs_visitor {
   }
 };
 
+bool has_own_receiver(const Holding& holding) {
+  return holding.learner.value_or(0) == 0;
+}
+
 }  // namespace
 
 struct Site::Graph {
@@ -55,7 +59,7 @@ struct Site::Graph {
 
 Site::Site(const Layout& layout)
     : buildings_(layout.buildings.size()),
-      stride_(2 + layout.holdings.size()),
+      stride_(2 + static_cast<int>(std::ranges::count_if(layout.holdings, has_own_receiver))),
       nodes_(stride_ * buildings_ + layout.network.hubs.size() + 1) {
   for (const BagLink& link : layout.network.links) {
     connect(link.from == no_id<HubId> ? node_of(link.building) : node_of(link.from),
@@ -73,11 +77,15 @@ Site::Site(const Layout& layout)
   }
   graph_ = std::move(graph);
 
+  int receivers = 0;
+  for (const Holding& holding : layout.holdings)
+    receivers_.add(has_own_receiver(holding) ? receivers++ : receivers - 1);
   for (const BuildingId id : layout.buildings.ids()) {
     const FabricLayout& fabric = layout.network.fabrics[id];
     const double scale_out = layout.platforms[layout.buildings[id].platform].scale_out;
     add_link({node_of(id), inside(id)}, fabric.bandwidth);
     for (const HolderId holder : layout.holdings.ids()) {
+      if (!has_own_receiver(layout.holdings[holder])) continue;
       add_link({inside(id), replica_in(id, holder), 0, false},
                layout.holdings[holder].replica_gpus * scale_out * fabric.kind.efficiency);
     }

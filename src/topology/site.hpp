@@ -39,7 +39,7 @@ class Site {
   NodeId inside(BuildingId building) const { return NodeId{stride_ * number(building) + 1}; }
   // Any one of a holder's replicas in a building, as the receiver of its state.
   NodeId replica_in(BuildingId building, HolderId holder) const {
-    return NodeId{stride_ * number(building) + 2 + number(holder)};
+    return NodeId{stride_ * number(building) + 2 + receivers_[holder]};
   }
   NodeId node_of(HubId hub) const { return NodeId{stride_ * buildings_ + number(hub)}; }
   NodeId storage() const { return NodeId{nodes_ - 1}; }
@@ -85,7 +85,8 @@ class Site {
   bool trace_back_over_bag(Route& route, const Bandwidths& bandwidths) const;
 
   int buildings_;
-  int stride_;  // Nodes of a building.
+  Table<HolderId, int> receivers_;  // Among a building's. A job's learners share one.
+  int stride_;                      // Nodes of a building.
   int nodes_;
   Table<LinkId, Link> links_;
   Bandwidths healthy_;

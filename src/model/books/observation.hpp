@@ -24,7 +24,9 @@ enum class Activity {
   restart,
   restore,
   maintenance,
-  ramp
+  ramp,
+  growth,
+  quorum_wait
 };
 
 // In the order of a recovery.
@@ -87,6 +89,14 @@ struct DomainLeft : DomainMove {
 
 struct DomainJoined : DomainMove {
   static constexpr std::string_view name = "domain_joined";
+};
+
+// The domain in a place has another number of working GPUs. All of them end its being degraded.
+struct Degraded {
+  static constexpr std::string_view name = "degraded";
+  DomainId domain{};
+  PlaceId place{};
+  int gpus = 0;
 };
 
 struct Spares {
@@ -159,6 +169,10 @@ struct CheckpointDurable {
 
 struct MemoryLost {
   static constexpr std::string_view name = "memory_lost";
+};
+
+struct RecoveryFailed {
+  static constexpr std::string_view name = "recovery_failed";
 };
 
 struct RestartFailed {
@@ -238,12 +252,12 @@ struct End {
   static constexpr std::string_view name = "end";
 };
 
-using Event =
-    std::variant<Start, Fault, Onset, Drain, Eased, Eviction, Repair, DomainLeft, DomainJoined,
-                 Spares, BuildingOut, BuildingIn, Rate, Interruption, JobRestart, NewActivity,
-                 StepLost, ReplicaOut, ReplicaBack, MemoryCopy, CheckpointTaken, CheckpointDurable,
-                 MemoryLost, RestartFailed, RolledBack, WorkerChange, Workers, Queue, JobDone, Draw,
-                 GridEvent, Backup, Sample, Repeat, End>;
+using Event = std::variant<Start, Fault, Onset, Drain, Eased, Eviction, Repair, DomainLeft,
+                           DomainJoined, Degraded, Spares, BuildingOut, BuildingIn, Rate,
+                           Interruption, JobRestart, NewActivity, StepLost, ReplicaOut, ReplicaBack,
+                           MemoryCopy, CheckpointTaken, CheckpointDurable, MemoryLost,
+                           RecoveryFailed, RestartFailed, RolledBack, WorkerChange, Workers, Queue,
+                           JobDone, Draw, GridEvent, Backup, Sample, Repeat, End>;
 
 }  // namespace observed
 

@@ -100,7 +100,8 @@ struct JobTally : WorkTally {
   Duration delta_upload{};
   // The training that was kept, as the GPU time that it would take at the job's speed at time 0.
   GpuTime output = 0;
-  double pace = 1;  // The root mean square of the speed of its steps, as a share of the full one.
+  double pace = 1;    // The root mean square of the speed of its steps, as a share of the full one.
+  Duration uptime{};  // In which it, or any of its learners, took steps.
   Duration elapsed{};
   bool done = false;  // Its `work` is.
   HoldingTally holding;
@@ -116,6 +117,7 @@ struct FleetTally : HoldingTally {
   double hosts_down_mean = 0;
   double spare_domains_free_mean = 0;
   int spare_domains_free_min = 0;
+  double degraded_domains_mean = 0;
 };
 
 struct PowerTally {
@@ -157,6 +159,7 @@ struct Tally : Totals {
   CauseTallies causes;
   Table<JobId, JobTally> jobs;
   Table<JobId, CauseTallies> causes_by_job;  // If there are several. They leave `faults` at 0.
+  Table<HolderId, Ledger> ledgers;
   LevelTimes hosts_down;
   // For each rare fault of the plan, how much likelier forcing it makes this run.
   std::vector<double> odds;

@@ -24,6 +24,11 @@ bool is_of_cooling(const Given& given) {
   return given.component == Component::cooling_unit;
 }
 
+template <class Given>
+bool may_only_slow(const Given& given) {
+  return is_of_cooling(given) || (given.component == Component::nvlink_switch && given.rerouted);
+}
+
 }  // namespace
 
 Aftermath::Aftermath(const ClassDraws& draws)
@@ -32,9 +37,9 @@ Aftermath::Aftermath(const ClassDraws& draws)
       layout_(draws.plan().layout),
       is_needed_(
           given_.prediction || given_.shop.diagnosis || given_.shop.relapse ||
-          std::any_of(given_.script.begin(), given_.script.end(), is_of_cooling<ScriptedFault>) ||
+          std::any_of(given_.script.begin(), given_.script.end(), may_only_slow<ScriptedFault>) ||
           std::any_of(given_.classes.begin(), given_.classes.end(), [](const FaultClass& given) {
-            return given.burst || given.straggler || given.corruption || is_of_cooling(given);
+            return given.burst || given.straggler || given.corruption || may_only_slow(given);
           })) {}
 
 Fault Aftermath::develop(const Fault& fault, Instant now) {
@@ -65,7 +70,8 @@ void Aftermath::repaired(const Repair& repair) {
   const auto [for_relapse, for_delay, for_next, unused] =
       draw_for(draws_.random(), repair.key, Chance::relapse);
   if (for_relapse >= relapse->share) return;
-  Fault again{repair.cause, repair.part, repair.length, no_time, 1};
+  Fault again{repair.cause, repair.part, repair.length,
+              no_time,      1,           is_network(repair.part.component)};
   again.fault_class = repair.fault_class;
   add(repair.done + relapse->after.quantile(for_delay), Kind::fault,
       another_like(again, repair.part, for_next));
@@ -123,6 +129,7 @@ Part Aftermath::part_near(const Part& part, BurstScope scope, double uniform) co
 
 Fault Aftermath::unfold(Fault fault, Instant now) {
   if (is_of_cooling(fault.part)) return overheat(fault, now);
+  if (is_routed_around(fault)) return ride_through(fault, now);
   const FaultClass* const given =
       fault.fault_class >= 0 ? &given_.classes[fault.fault_class] : nullptr;
   if (given != nullptr && (given->straggler || given->corruption)) {
@@ -158,13 +165,38 @@ Fault Aftermath::overheat(Fault fault, Instant now) {
   return fault;
 }
 
+bool Aftermath::is_routed_around(const Fault& fault) const {
+  if (fault.part.component != Component::nvlink_switch) return false;
+  if (fault.fault_class < 0) return fault.rerouted;
+  const std::optional<double>& share = given_.classes[fault.fault_class].rerouted;
+  return share && draw_for(draws_.random(), fault.key, Chance::rerouting)[0] < *share;
+}
+
+// Until the repair, the domain's other trays carry its traffic. Its last one has no stand-in.
+Fault Aftermath::ride_through(Fault fault, Instant now) {
+  const Span trays = parts_in(layout_, Component::nvlink_switch, fault.part.domain);
+  const auto is_another_out = [&](const auto& tray) {
+    return tray.first != fault.part.index && tray.second > now;
+  };
+  const auto out = 1 + std::count_if(bypassed_until_.lower_bound(trays.first),
+                                     bypassed_until_.lower_bound(trays.past()), is_another_out);
+  if (out == trays.count) return fault;
+  const Instant repaired = now + fault.repair;
+  Instant& until = bypassed_until_.try_emplace(fault.part.index, repaired).first->second;
+  until = std::max(until, repaired);
+  const double longer = draws_.plan().scenario->cluster.nvlink_wait * static_cast<double>(out) /
+                        static_cast<double>(trays.count - out);
+  fault.slowdown = longer / (1 + longer);
+  add(repaired, Kind::discovery, eased(fault));
+  fault.course = Course::hidden;
+  return fault;
+}
+
 bool Aftermath::is_foreseen(Fault& fault, Instant now) {
   const auto& prediction = given_.prediction;
   if (!prediction) return false;
   const Uniforms chances = draw_for(draws_.random(), fault.key, Chance::warning);
   if (chances[0] >= prediction->recall) return false;
-  fault.course = Course::foreseen;
-  fault.planned_stop = prediction->stop;
 
   // Spread over a day, so that they do not share the true warning's stop.
   const int false_alarms = geometric(chances[1], 1 / prediction->precision - 1);
@@ -178,6 +210,9 @@ bool Aftermath::is_foreseen(Fault& fault, Instant now) {
     alarm.planned_stop = prediction->stop;
     add(now + scaled(std::chrono::hours{24}, for_delay), Kind::false_alarm, alarm);
   }
+  if (prediction->lead && prediction->lead->quantile(chances[2]) < prediction->stop) return false;
+  fault.course = Course::foreseen;
+  fault.planned_stop = prediction->stop;
   return true;
 }
 

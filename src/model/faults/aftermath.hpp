@@ -1,6 +1,9 @@
 // What becomes of a fault once it is drawn: the rest of its burst, the time until it is found, a
-// warning that forestalls it, a diagnosis that misses it, and a repair that does not hold.
+// warning that forestalls it, a diagnosis that misses it, and a repair that does not hold. A switch
+// tray's fault may be routed around.
 #pragma once
+
+#include <map>
 
 #include "base/agenda.hpp"
 #include "model/faults/class_draws.hpp"
@@ -35,6 +38,8 @@ class Aftermath final : public FaultSource {
   Part part_near(const Part& part, BurstScope scope, double uniform) const;
   Fault unfold(Fault fault, Instant now);
   Fault overheat(Fault fault, Instant now);
+  bool is_routed_around(const Fault& fault) const;
+  Fault ride_through(Fault fault, Instant now);
   bool is_foreseen(Fault& fault, Instant now);
   Fault diagnose(Fault fault, Instant now);
 
@@ -43,6 +48,7 @@ class Aftermath final : public FaultSource {
   const Layout& layout_;
   bool is_needed_;
   Agenda<Sequel> sequels_;
+  std::map<int, Instant> bypassed_until_;  // By NVLink switch tray.
 };
 
 }  // namespace racksim

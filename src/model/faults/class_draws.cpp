@@ -39,6 +39,7 @@ Fault ClassDraws::fault_in(int fault_class, const Part& part, double for_repair,
   const FaultClass& given = *resolved.given;
   Fault fault{resolved.cause, part, given.repair.quantile(for_repair), no_time,
               given.detect_factor};
+  fault.restart_factor = given.restart_factor.value_or(1);
   fault.fault_class = fault_class;
   fault.key = key_from(for_repair);
   if (given.detect) {

@@ -24,6 +24,7 @@ struct Impact {
   std::vector<Span> stopped;     // Ranks that lost their domain or their connections.
   std::vector<Span> filled;      // Ranks in places that got a domain.
   std::vector<Span> moved;       // Ranks that went to other hardware by plan.
+  std::vector<Span> reinforced;  // Ranks in degraded domains that got GPUs back.
   std::vector<PlaceId> opened;
   int planned_evictions = 0;  // Domains that it lost to the planned move of another holder.
   NetworkChange network;
@@ -35,13 +36,14 @@ struct Impact {
     return fault != nullptr && (!wiped.empty() || !stopped.empty() || corrupted);
   }
   bool any() const {
-    return struck() || !filled.empty() || network.any() || !moved.empty() || hidden_changed;
+    return struck() || !filled.empty() || network.any() || !moved.empty() || hidden_changed ||
+           !reinforced.empty();
   }
   void clear() {
     corrupted = hidden_changed = false;
     planned_evictions = 0;
     opened.clear();
-    for (auto* ranks : {&wiped, &stopped, &filled, &moved}) ranks->clear();
+    for (auto* ranks : {&wiped, &stopped, &filled, &moved, &reinforced}) ranks->clear();
   }
 };
 

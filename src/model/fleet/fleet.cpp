@@ -13,6 +13,7 @@ Fleet::Fleet(const Plan& plan, const Random& random)
       connections_(plan),
       occupancy_(layout_, hardware_),
       remote_(plan, occupancy_),
+      degraded_(layout_, occupancy_, placements_),
       workshop_(plan.scenario->faults.shop, layout_, random),
       cold_(layout_, plan.scenario->cluster.spares, hardware_, occupancy_),
       evictions_(layout_, *plan.scenario, occupancy_, placements_),
@@ -39,7 +40,10 @@ void Fleet::place_afresh() {
   for (Placement& placement : placements_) {
     for (const PoolId pool : layout_.pools.ids()) placement.fill(pool);
   }
-  for (const Occupancy::Move& move : occupancy_.moves()) hidden_.follow_move(move.domain);
+  for (const Occupancy::Move& move : occupancy_.moves()) {
+    hidden_.follow_move(move.domain);
+    degraded_.follow(move.tenant, changed_at_);
+  }
   occupancy_.forget_moves();
 }
 
@@ -55,6 +59,7 @@ void Fleet::open_books(Observer observer) {
   end_change();
   observer_ = observer;
   books_.open();
+  degraded_.open_books(observer);
   tell_of_spares(time_zero);
   for (const PoolId pool : layout_.pools.ids()) books_.watch_spares(pool);
 }
@@ -236,6 +241,17 @@ void Fleet::evict(DomainId domain, Instant now) {
   shortages_[tenant.holder].cause = eviction_.cause;
 }
 
+const FleetChange& Fleet::regroup_degraded(Instant now) {
+  begin_change(now);
+  const std::vector<DegradedDomains::Takeover>& takeovers = degraded_.regroup();
+  tell_of_moves(now);
+  for (const auto& [holder, pool] : takeovers) {
+    books_.count_swap(layout_.holdings[holder].job, true);
+    refill_after_change_in(pool, now);
+  }
+  return end_change();
+}
+
 const FleetChange& Fleet::release(JobId job, Instant now) {
   begin_change(now);
   for (Placement& placement : placements_) {
@@ -319,6 +335,7 @@ void Fleet::begin_change(Instant now, const Fault* fault) {
 
 const FleetChange& Fleet::end_change() {
   hidden_.review(change_.impacts);
+  books_.set_degraded(degraded_.count());
   if (connections_.has_moves()) follow_building_shares();
   for (const HolderId holder :
        remote_.can_slow_anyone() ? placements_.ids() : IdRange<HolderId>{}) {
@@ -341,9 +358,13 @@ void Fleet::mend(const Reach& reach) {
     if (const Occupancy::Tenant tenant = occupancy_.tenant(domain); tenant.exists()) {
       const Holding& holding = layout_.holdings[tenant.holder];
       const Span ranks = holding.places[tenant.place].ranks;
-      if (hardware_.usable_gpus(domain) >= ranks.count) {
+      if (stays(domain, tenant)) {
+        const int seated = occupancy_.seated(domain);
         occupancy_.reseat(domain, reach.gpus);
+        if (occupancy_.seated(domain) > seated)
+          change_.impacts[tenant.holder].reinforced.push_back(ranks);
         hidden_.follow_move(domain);
+        degraded_.follow(tenant, changed_at_);
         if (!holding.borrows) continue;
       } else {
         placements_[tenant.holder].vacate(tenant.place);
@@ -355,16 +376,26 @@ void Fleet::mend(const Reach& reach) {
   }
 }
 
-// Owners come first, then the reserve of cold spares, and then those that borrow.
+bool Fleet::stays(DomainId domain, const Occupancy::Tenant& tenant) const {
+  const int usable = hardware_.usable_gpus(domain);
+  if (usable >= occupancy_.seated(domain)) return true;
+  const Place& place = layout_.holdings[tenant.holder].places[tenant.place];
+  return usable >= place.least_gpus && !placements_[tenant.holder].has_spare_for(place);
+}
+
+// Owners come first, then the reserve of cold spares, and then those that borrow. While an owner
+// has a degraded domain, idle spares are kept ready for its next interruption.
 void Fleet::refill(PoolId pool, Instant now) {
   auto placement = placements_.begin();
   for (; placement != placements_.end() && !placement->holding().borrows; ++placement)
     placement->fill(pool);
+  if (degraded_.are_allowed()) tell_of_moves(now);
+  const bool keeps_spares = degraded_.count_in(pool) > 0;
   if (cold_.exist()) {
     call_cold_spares(pool, now);
-    cold_.set_surplus_aside(pool);
+    if (!keeps_spares) cold_.set_surplus_aside(pool);
   }
-  for (; placement != placements_.end(); ++placement) placement->fill(pool);
+  for (; placement != placements_.end() && !keeps_spares; ++placement) placement->fill(pool);
   const Fault* const fault = change_.fault;
   evictions_.review(pool, now, fault != nullptr && fault->is_planned() && fault != &eviction_);
   books_.watch_spares(pool);
@@ -372,15 +403,17 @@ void Fleet::refill(PoolId pool, Instant now) {
 }
 
 void Fleet::call_cold_spares(PoolId pool, Instant now) {
+  const int to_relieve = std::max(0, degraded_.count_in(pool) - occupancy_.fit_spares(pool));
   const auto is_wanted = [this, pool](DomainId spare) {
-    return std::any_of(placements_.begin(), placements_.end(), [&](const Placement& placement) {
-      const Holding& holding = placement.holding();
-      const int empty = placement.empty_places(pool).next(0);
-      return !holding.borrows && empty != BitSet::none &&
-             placement.would_take(spare, holding.places[holding.places_in[pool][empty]]);
-    });
+    return degraded_.count_in(pool) > 0 ||
+           std::any_of(placements_.begin(), placements_.end(), [&](const Placement& placement) {
+             const Holding& holding = placement.holding();
+             const int empty = placement.empty_places(pool).next(0);
+             return !holding.borrows && empty != BitSet::none &&
+                    placement.would_take(spare, holding.places[holding.places_in[pool][empty]]);
+           });
   };
-  cold_.call_in(pool, empty_places(pool), is_wanted, now);
+  cold_.call_in(pool, empty_places(pool) + to_relieve, is_wanted, now);
 }
 
 // Whether a remote spare is worth taking depends on what its holder has in the other pools too.
@@ -399,6 +432,7 @@ void Fleet::tell_of_moves(Instant now) {
     move.joined ? about.note(now, observed::DomainJoined{{move.domain, place}})
                 : about.note(now, observed::DomainLeft{{move.domain, place}});
   }
+  for (const Occupancy::Move& move : occupancy_.moves()) degraded_.follow(move.tenant, now);
   occupancy_.forget_moves();
   tell_of_spares(now);
 }

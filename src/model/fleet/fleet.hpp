@@ -6,6 +6,7 @@
 #include "model/books/observation.hpp"
 #include "model/fleet/cold_spares.hpp"
 #include "model/fleet/connections.hpp"
+#include "model/fleet/degraded_domains.hpp"
 #include "model/fleet/evictions.hpp"
 #include "model/fleet/fleet_books.hpp"
 #include "model/fleet/hidden_faults.hpp"
@@ -37,6 +38,8 @@ class Fleet {
   // Takes back a borrowed domain whose notice has run out.
   const FleetChange& evict_next();
   Instant next_eviction() const { return evictions_.next(); }
+  // After an interruption of holders that have degraded domains.
+  const FleetChange& regroup_degraded(Instant now);
   // The domains of a job that is done become spares.
   const FleetChange& release(JobId job, Instant now);
 
@@ -54,6 +57,7 @@ class Fleet {
   const BuildingShares& building_shares() const { return connections_.building_shares(); }
   const HiddenFaults& hidden() const { return hidden_; }
   HiddenFaults& hidden() { return hidden_; }
+  DegradedDomains& degraded() { return degraded_; }
   const RemoteSpares& remote_spares() const { return remote_; }
   // Counts only the jobs that do not borrow.
   int empty_places(PoolId pool) const;
@@ -85,6 +89,7 @@ class Fleet {
 
   void add_ranks(const Reach& reach, std::vector<Span> Impact::*ranks);
   void mend(const Reach& reach);
+  bool stays(DomainId domain, const Occupancy::Tenant& tenant) const;
   void place_afresh();
   void refill(PoolId pool, Instant now);
   void call_cold_spares(PoolId pool, Instant now);
@@ -107,6 +112,7 @@ class Fleet {
   Occupancy occupancy_;
   RemoteSpares remote_;
   Placements placements_;
+  DegradedDomains degraded_;
   Workshop workshop_;
   ColdSpares cold_;
   Evictions evictions_;

@@ -17,6 +17,7 @@ void FleetBooks::charge_until(Instant now) {
   counted_until_ = now;
   hosts_down_.add(hardware_.hosts_down(), length);
   fit_spares_.add(occupancy_.fit_spares(), length);
+  if (degraded_domains_ > 0) degraded_seconds_ += degraded_domains_ * to_seconds(length);
   tally_.provisioned += gpu_time(provisioned_gpus_, length);
   bool an_owner_is_short = false;
   JobId last_short = no_id<JobId>;  // A job's holders come together.
@@ -38,6 +39,8 @@ FleetTally FleetBooks::close(Instant now) {
   FleetTally tally = tally_;
   tally.hosts_down_mean = hosts_down_.mean();
   tally.spare_domains_free_mean = fit_spares_.mean();
+  if (now > time_zero)
+    tally.degraded_domains_mean = degraded_seconds_ / to_seconds(now - time_zero);
   for (const HoldingTally& job : jobs_) {
     tally.wanted += job.wanted;
     tally.held += job.held;

@@ -21,6 +21,7 @@ class FleetBooks {
   LevelTimes hosts_down_times() const { return hosts_down_.times(); }
   const HoldingTally& of(JobId job) const { return jobs_[job]; }
 
+  void set_degraded(int domains) { degraded_domains_ = domains; }
   void provision(int gpus) { provisioned_gpus_ += gpus; }
   void count_swap(JobId job, bool hosts_ran_out) {
     ++jobs_[job].domain_swaps;
@@ -33,6 +34,8 @@ class FleetBooks {
   const Occupancy& occupancy_;
   const Placements& placements_;
   int provisioned_gpus_ = 0;
+  int degraded_domains_ = 0;
+  double degraded_seconds_ = 0;
   Instant counted_until_ = never;
   Gauge hosts_down_;
   Gauge fit_spares_;

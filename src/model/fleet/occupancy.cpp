@@ -12,7 +12,8 @@ Occupancy::Occupancy(const Layout& layout, const Hardware& hardware)
     : layout_(layout),
       hardware_(hardware),
       seats_(layout.gpus, no_seat),
-      tenants_(layout.domains.size()) {
+      tenants_(layout.domains.size()),
+      seated_(layout.domains.size()) {
   for (const Pool& pool : layout.pools) {
     const auto domains = static_cast<int>(pool.domains.size());
     // A pool without places still counts its sound domains as spares.
@@ -23,7 +24,7 @@ Occupancy::Occupancy(const Layout& layout, const Hardware& hardware)
   for (const Holding& holding : layout.holdings) {
     for (const Place& place : holding.places) {
       PoolState& pool = pools_[place.pool];
-      pool.smallest_place = std::min(pool.smallest_place, place.ranks.count);
+      pool.smallest_place = std::min(pool.smallest_place, place.least_gpus);
       if (!holding.borrows) pool.largest_place = std::max(pool.largest_place, place.ranks.count);
     }
   }
@@ -31,21 +32,29 @@ Occupancy::Occupancy(const Layout& layout, const Hardware& hardware)
 }
 
 void Occupancy::take(DomainId domain, Tenant tenant) {
-  const int ranks = ranks_of(tenant).count;
-  const Span gpus = layout_.domains[domain].gpus;
-  invariant(!tenants_[domain].exists() && usable_gpus(domain) >= ranks,
-            "a place is filled by an idle domain with enough GPUs");
-  if (usable_gpus(domain) == gpus.count) {
-    std::iota(&seats_[gpus.first], &seats_[gpus.first] + ranks, std::int16_t{0});
-  } else {
-    for (int seat = 0, gpu = gpus.first; seat < ranks; ++seat) {
-      gpu = next_free_gpu(gpu);
-      seats_[gpu] = static_cast<std::int16_t>(seat);
-    }
-  }
+  invariant(
+      !tenants_[domain].exists() &&
+          usable_gpus(domain) >= layout_.holdings[tenant.holder].places[tenant.place].least_gpus,
+      "a place is filled by an idle domain with enough GPUs");
   tenants_[domain] = tenant;
+  seat_afresh(domain);
   moves_.push_back({tenant, domain, true});
   review(domain);
+}
+
+// Its seats have to be empty.
+void Occupancy::seat_afresh(DomainId domain) {
+  const Span gpus = layout_.domains[domain].gpus;
+  const int ranks = seated_[domain] =
+      std::min(ranks_of(tenants_[domain]).count, usable_gpus(domain));
+  if (usable_gpus(domain) == gpus.count) {
+    std::iota(&seats_[gpus.first], &seats_[gpus.first] + ranks, std::int16_t{0});
+    return;
+  }
+  for (int seat = 0, gpu = gpus.first; seat < ranks; ++seat) {
+    gpu = next_free_gpu(gpu);
+    seats_[gpu] = static_cast<std::int16_t>(seat);
+  }
 }
 
 void Occupancy::give_up(DomainId domain) {
@@ -56,7 +65,12 @@ void Occupancy::give_up(DomainId domain) {
 }
 
 void Occupancy::reseat(DomainId domain, Span gpus) {
-  int free = layout_.domains[domain].gpus.first;
+  const Span all = layout_.domains[domain].gpus;
+  if (std::min(seated_[domain], usable_gpus(domain)) < ranks_of(tenants_[domain]).count) {
+    std::fill_n(&seats_[all.first], all.count, no_seat);
+    return seat_afresh(domain);
+  }
+  int free = all.first;
   for (int gpu = gpus.first; gpu < gpus.past(); ++gpu) {
     if (seats_[gpu] == no_seat) continue;
     free = next_free_gpu(free);
@@ -84,6 +98,27 @@ DomainId Occupancy::find_idle(PoolId pool, const Section& section, int gpus) con
     if (usable_gpus(domain) >= gpus) return domain;
   }
   return no_id<DomainId>;
+}
+
+DomainId Occupancy::healthiest_idle(PoolId pool, const Section& section) const {
+  const BitSet& idle = pools_[pool].idle;
+  DomainId best = no_id<DomainId>;
+  for (int index = idle.next(section.indexes.first);
+       index != BitSet::none && index < section.indexes.past(); index = idle.next(index + 1)) {
+    const DomainId domain = layout_.pools[pool].domains[index];
+    if (best == no_id<DomainId> || usable_gpus(domain) > usable_gpus(best)) best = domain;
+  }
+  return best;
+}
+
+std::vector<DomainId> Occupancy::borrowed_fit_spares(PoolId pool) const {
+  const BitSet& fit = pools_[pool].fit;
+  std::vector<DomainId> found;
+  for (int index = fit.next(0); index != BitSet::none; index = fit.next(index + 1)) {
+    const DomainId domain = layout_.pools[pool].domains[index];
+    if (tenants_[domain].exists()) found.push_back(domain);
+  }
+  return found;
 }
 
 std::vector<DomainId> Occupancy::standing_by(PoolId pool, const Section& section) const {

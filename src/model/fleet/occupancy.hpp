@@ -32,9 +32,13 @@ class Occupancy {
   }
   int usable_gpus(DomainId domain) const { return hardware_.usable_gpus(domain); }
 
+  // Its tenant's ranks that have a GPU, which are fewer than all if it is degraded.
+  int seated(DomainId domain) const { return seated_[domain]; }
+
   void take(DomainId domain, Tenant tenant);
   void give_up(DomainId domain);
-  // Moves the ranks on `gpus`, which went out, to the domain's spare ones.
+  // Moves the ranks on `gpus`, which went out, to the domain's spare ones. A degraded domain seats
+  // as many ranks as it now can.
   void reseat(DomainId domain, Span gpus);
   // Follows a change of the domain's health.
   void review(DomainId id);
@@ -45,12 +49,15 @@ class Occupancy {
 
   // The section's lowest idle domain with that many usable GPUs, if there is one.
   DomainId find_idle(PoolId pool, const Section& section, int gpus) const;
+  // The section's idle domain with most usable GPUs, if there is one.
+  DomainId healthiest_idle(PoolId pool, const Section& section) const;
   bool has_idle(PoolId pool) const { return pools_[pool].idle.count() > 0; }
 
   // Domains that could fill any place of their pool's owners, and are idle or borrowed.
   int fit_spares() const { return fit_spares_; }
   int fit_spares(PoolId pool) const { return pools_[pool].fit.count(); }
   DomainId highest_idle_fit_spare(PoolId pool) const;
+  std::vector<DomainId> borrowed_fit_spares(PoolId pool) const;
 
   // The fit spares, and the cold ones that would be fit once they are there.
   bool stands_by(DomainId id) const {
@@ -78,12 +85,14 @@ class Occupancy {
   Span ranks_of(Tenant tenant) const {
     return layout_.holdings[tenant.holder].places[tenant.place].ranks;
   }
+  void seat_afresh(DomainId domain);
   int next_free_gpu(int from) const;
 
   const Layout& layout_;
   const Hardware& hardware_;
   std::vector<std::int16_t> seats_;  // For each GPU, its rank less the first of its place.
   Table<DomainId, Tenant> tenants_;
+  Table<DomainId, int> seated_;
   Table<PoolId, PoolState> pools_;
   std::vector<Move> moves_;
   int fit_spares_ = 0;

@@ -69,6 +69,7 @@ void Placement::fill_places(PoolId pool_id) {
   PoolState& state = pools_[pool_id];
   if (state.empty.count() == 0) return;
   int too_large = most_gpus;  // For the spares that it would take.
+  int left_empty = 0;
   for (int index = state.empty.next(0); index != BitSet::none;
        index = state.empty.next(index + 1)) {
     const PlaceId id = in_pool[index];
@@ -79,12 +80,18 @@ void Placement::fill_places(PoolId pool_id) {
       continue;
     }
     too_large = std::min(too_large, place.ranks.count);
-    if (const PlaceId donor = find_donor(place, place.ranks.count); donor != no_id<PlaceId>) {
+    const bool may_degrade = holding_.degrades && left_empty >= spares_to_reclaim(place);
+    if (const DomainId damaged = may_degrade ? find_damaged(place) : no_id<DomainId>;
+        damaged != no_id<DomainId>) {
+      occupy(id, damaged);
+    } else if (const PlaceId donor = find_donor(place, place.least_gpus); donor != no_id<PlaceId>) {
       const DomainId domain = domain_in_[donor];
       vacate(donor);
       occupy(id, domain);
     } else if (!occupancy_.has_idle(pool_id) && find_donor(place, 0) == no_id<PlaceId>) {
       return;  // Nothing is left for the places above either.
+    } else {
+      ++left_empty;
     }
   }
 }
@@ -108,6 +115,44 @@ DomainId Placement::find_spare(const Place& place) const {
   return no_id<DomainId>;
 }
 
+// The healthiest idle domain that can fill the place degraded.
+DomainId Placement::find_damaged(const Place& place) const {
+  if (!occupancy_.has_idle(place.pool)) return no_id<DomainId>;
+  DomainId best = no_id<DomainId>;
+  int most = place.least_gpus - 1;
+  for (const Section& section : layout_.pools[place.pool].sections) {
+    const DomainId idle = occupancy_.healthiest_idle(place.pool, section);
+    if (idle == no_id<DomainId> || occupancy_.usable_gpus(idle) <= most || !would_take(idle, place))
+      continue;
+    best = idle;
+    most = occupancy_.usable_gpus(idle);
+  }
+  return best;
+}
+
+// The borrowed ones that it can give notice for.
+int Placement::spares_to_reclaim(const Place& place) const {
+  if (holding_.borrows || !layout_.has_borrowers()) return 0;
+  return static_cast<int>(
+      std::ranges::count_if(occupancy_.borrowed_fit_spares(place.pool),
+                            [&](DomainId spare) { return would_take(spare, place); }));
+}
+
+bool Placement::has_spare_for(const Place& place) const {
+  return find_spare(place) != no_id<DomainId> ||
+         spares_to_reclaim(place) > pools_[place.pool].empty.count();
+}
+
+double Placement::strength(ReplicaId replica) const {
+  double weakest = 1;
+  for (const PlaceId id : places_of_[replica]) {
+    const int seated = occupancy_.seated(domain_in_[id]);
+    const int ranks = holding_.places[id].ranks.count;
+    if (seated < ranks) weakest = std::min(weakest, static_cast<double>(seated) / ranks);
+  }
+  return weakest;
+}
+
 bool Placement::would_take(DomainId spare, const Place& place) const {
   const Section& section = layout_.section_of(spare);
   return holding_.gpus_in[section.building] > 0 || held_by_building_[section.building] > 0 ||
@@ -117,6 +162,14 @@ bool Placement::would_take(DomainId spare, const Place& place) const {
 void Placement::move(PlaceId id, DomainId idle) {
   vacate(id);
   occupy(id, idle);
+}
+
+void Placement::swap_domains(PlaceId first, PlaceId second) {
+  const DomainId of_first = domain_in_[first];
+  const DomainId of_second = domain_in_[second];
+  vacate(first);
+  move(second, of_first);
+  occupy(first, of_second);
 }
 
 // The last place with `gpus` usable GPUs of the highest replica above that is broken as well.

@@ -26,13 +26,20 @@ class Placement {
   void fill(PoolId pool);
   // Whether it would rather fill the place with this spare than leave it empty.
   bool would_take(DomainId spare, const Place& place) const;
+  // An idle domain with all the GPUs that the place needs, if there is one that it would take.
+  DomainId find_spare(const Place& place) const;
+  // Whether the place would get a spare if it were empty, at once or from a borrower.
+  bool has_spare_for(const Place& place) const;
   void move(PlaceId id, DomainId idle);
+  void swap_domains(PlaceId first, PlaceId second);
   void vacate(PlaceId id);
   void vacate_all();
 
   bool is_whole(ReplicaId replica) const {
     return empty_places_[replica] == 0 && is_open_.contains(number(replica));
   }
+  // Of a whole replica, the share of its GPUs that work in its weakest domain.
+  double strength(ReplicaId replica) const;
   int whole_replicas() const { return whole_replicas_; }
   int held_gpus() const { return held_gpus_; }
   const Table<BuildingId, int>& held_by_building() const { return held_by_building_; }
@@ -58,7 +65,8 @@ class Placement {
   };
 
   void fill_places(PoolId pool);
-  DomainId find_spare(const Place& place) const;
+  DomainId find_damaged(const Place& place) const;
+  int spares_to_reclaim(const Place& place) const;
   void count_held(DomainId domain, int gpus);
   void occupy(PlaceId id, DomainId domain);
   PlaceId find_donor(const Place& place, int gpus) const;

@@ -40,8 +40,7 @@ bool RemoteSpares::are_worth_taking(const Placement& placement, const Place& emp
   if ((roamers_ & bit_of(holder)) == 0) return true;
   const Holding& holding = placement.holding();
   const int replicas = placement.wanted_gpus() / holding.replica_gpus;
-  const int least =
-      holding.independent ? 1 : plan_.jobs[holding.job].training.least_replicas.of(replicas);
+  const int least = holding.independent ? 1 : plan_.training_of(holder).least_replicas.of(replicas);
   if (placement.whole_replicas() < std::max(least, 1)) return true;
 
   const auto spares = static_cast<int>(occupancy_.standing_by(empty.pool, section).size());
@@ -83,7 +82,7 @@ double RemoteSpares::speed(HolderId holder, GpusIn held) const {
     if (held[id] > 0 && holding.gpus_in[id] > 0) held[id] = holding.gpus_in[id];
   }
   double speed = exchanges_[holder] == nullptr ? 1 : exchange_speed(holder, held);
-  const TrainingRules& rules = plan_.jobs[holding.job].training;
+  const TrainingRules& rules = plan_.training_of(holder);
   if (holding.independent || rules.checkpoint_bytes == 0) return speed;
   // Training waits for an upload that takes longer than the interval.
   const double bytes_of_gpu = rules.checkpoint_bytes / std::accumulate(held.begin(), held.end(), 0);

@@ -15,11 +15,18 @@ struct Surroundings {
   const JobPlan& job;
   const Random& random;
   const Fleet& fleet;
-  HiddenFaults& hidden;  // The fleet's, which learn from a job whose work they corrupt.
+  HiddenFaults& hidden;       // The fleet's, which learn from a job whose work they corrupt.
+  DegradedDomains& degraded;  // The fleet's, which wait for a job's next interruption.
   Traffic& traffic;
   Facility* facility;  // Null where power is not modelled.
   CauseTallies& causes;
+  Table<HolderId, Ledger>& ledgers;  // Each trainer leaves its own there as it finishes.
   Observer observer;
+
+  Surroundings for_learner(const JobPlan& learner) const {
+    return {plan,    learner,  random, fleet,   hidden,  degraded,
+            traffic, facility, causes, ledgers, observer};
+  }
 };
 
 class Workload {
@@ -49,6 +56,8 @@ class Workload {
   virtual void take_delivery(const Transfer& done, Instant now) = 0;
   // Follows a change of the traffic or of the power caps.
   virtual void review(Instant now) = 0;
+  // For a change of the traffic alone, which gave these holders' exchanges other times.
+  virtual void follow_traffic(ExchangeSet /*retimed*/, Instant now) { review(now); }
 
  protected:
   Instant due_ = never;

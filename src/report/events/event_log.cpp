@@ -14,9 +14,10 @@ namespace {
 
 constexpr int event_log_format = 1;
 
-constexpr std::array activity_names{"training", "memory_stall",  "upload_wait", "checkpoint_stall",
-                                    "detect",   "replica_stall", "waiting",     "restart",
-                                    "restore",  "maintenance",   "ramp"};
+constexpr std::array activity_names{
+    "training",      "memory_stall", "upload_wait", "checkpoint_stall", "detect",
+    "replica_stall", "waiting",      "restart",     "restore",          "maintenance",
+    "ramp",          "growth",       "quorum_wait"};
 constexpr std::array worker_state_names{"up",    "detect", "waiting", "restart",
                                         "fetch", "redo",   "moving"};
 constexpr std::array store_names{"site_storage", "rack_batteries", "capacitors"};
@@ -30,15 +31,26 @@ std::string seconds(Duration length) {
   return text;
 }
 
+std::string learner_details(const JobPlan& job) {
+  std::vector<std::string> learners;
+  learners.reserve(job.learners.size());
+  for (const JobPlan& learner : job.learners) {
+    learners.push_back(fmt::format(R"({{"job_gpus":{},"step":{}}})", learner.training.gpus,
+                                   seconds(learner.training.step)));
+  }
+  return learners.empty() ? "" : R"(,"learners":[)" + join(learners, ",") + "]";
+}
+
 // The trainer's fields are 0 for serving, and the workers' for plain training.
 std::string job_details(const JobPlan& job, const Layout& layout) {
   const Holding& main = layout.holdings[job.holder];
   const Holding& workers = layout.holdings[job.workers.value_or(job.holder)];
   return fmt::format(
-      R"("job_gpus":{},"replicas":{},"step":{},"workers":{},"worker_gpus":{},"batch":{})",
-      job.training.gpus, job.trains() ? main.replicas() : 0, seconds(job.training.step),
-      workers.independent ? workers.replicas() : 0, workers.independent ? workers.replica_gpus : 0,
-      kind_of(*job.given).batch_seconds(job));
+      R"("job_gpus":{},"replicas":{},"step":{},"workers":{},"worker_gpus":{},"batch":{}{})",
+      job.training.gpus, job.trains() ? main.replicas() * job.given->learner_count() : 0,
+      seconds(job.training.step), workers.independent ? workers.replicas() : 0,
+      workers.independent ? workers.replica_gpus : 0, kind_of(*job.given).batch_seconds(job),
+      learner_details(job));
 }
 
 std::string start_details(const Plan& plan) {
@@ -55,10 +67,13 @@ std::string start_details(const Plan& plan) {
 // Whom it is about.
 std::string subject_fields(const Observation& seen, const Plan& plan) {
   if (seen.holder == no_id<HolderId>) return "";
-  const JobPlan& job = plan.jobs[plan.layout.holdings[seen.holder].job];
+  const Holding& holding = plan.layout.holdings[seen.holder];
+  const JobPlan& job = plan.jobs[holding.job];
+  const bool is_of_learner = holding.learner && !seen.is<observed::JobDone>();
   const bool moves = seen.as<observed::DomainMove>() != nullptr || seen.is<observed::Eviction>();
   return (job.given->name.empty() ? "" : R"(,"job":)" + json_string(job.given->name)) +
-         (moves && seen.holder != job.holder ? R"(,"of_workers":true)" : "");
+         (is_of_learner ? fmt::format(R"(,"learner":{})", *holding.learner) : "") +
+         (moves && seen.holder == job.workers ? R"(,"of_workers":true)" : "");
 }
 
 std::string part_fields(const observed::PartEvent& event) {
@@ -95,6 +110,10 @@ std::string details(const observed::Event& any, const Plan& plan) {
                  [](const std::derived_from<observed::DomainMove> auto& event) {
                    return fmt::format(R"(,"domain":{},"place":{})", number(event.domain),
                                       number(event.place));
+                 },
+                 [](const observed::Degraded& event) {
+                   return fmt::format(R"(,"domain":{},"place":{},"gpus":{})", number(event.domain),
+                                      number(event.place), event.gpus);
                  },
                  [](const observed::BuildingOut& event) {
                    return fmt::format(R"(,"building":{})", number(event.building));

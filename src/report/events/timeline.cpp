@@ -14,13 +14,20 @@ namespace {
 constexpr int site_process = most_jobs + 1;
 constexpr int repairs_process = most_jobs + 2;
 
-constexpr int job_thread = 1;
-constexpr int checkpoint_thread = 2;
-constexpr int interruption_thread = 3;
-constexpr int eviction_thread = 4;
-constexpr int first_building_thread = 10;
-constexpr int first_replica_thread = 10;
+// A job's threads. The job, or each of its learners, has one of the first two kinds.
+constexpr int first_activity_thread = 1;
+constexpr int first_checkpoint_thread = first_activity_thread + most_holders;
+constexpr int interruption_thread = first_checkpoint_thread + most_holders;
+constexpr int eviction_thread = interruption_thread + 1;
+constexpr int degraded_thread = interruption_thread + 2;
+constexpr int first_replica_thread = interruption_thread + 3;
 constexpr int first_worker_thread = first_replica_thread + most_gpus;
+
+constexpr int first_building_thread = 10;
+
+bool is_checkpoint_thread(int thread) {
+  return thread >= first_checkpoint_thread && thread < interruption_thread;
+}
 
 // Viewers take a thread's number to be unique among all processes.
 int thread_id(std::pair<int, int> track) {
@@ -88,18 +95,27 @@ void TimelineWriter::name_processes() {
 
 void TimelineWriter::note_of_job(const Observation& seen) {
   const Instant at = seen.at;
-  const int process = number(plan_.layout.holdings[seen.holder].job) + 1;
-  const Track checkpoints{process, checkpoint_thread};
+  const Holding& holding = plan_.layout.holdings[seen.holder];
+  const int process = number(holding.job) + 1;
+  const int learner = holding.learner.value_or(0);
+  const auto label = [&](const std::string& name) {
+    return holding.learner ? fmt::format("learner {}: {}", learner, name) : name;
+  };
+  const Track activities{process, first_activity_thread + learner};
+  const Track checkpoints{process, first_checkpoint_thread + learner};
   const auto own_track = [&](int first, const char* noun, ReplicaId id) {
-    return named({process, first + number(id)}, fmt::format("{} {}", noun, number(id)));
+    return named({process, first + learner * holding.replicas() + number(id)},
+                 label(fmt::format("{} {}", noun, number(id))));
   };
   std::visit(
       Overloaded{
           [&](const observed::NewActivity& next) {
-            begin(named({process, job_thread}, "job"), name_of(next.activity), at);
+            begin(named(activities, holding.learner ? label("activity") : "job"),
+                  name_of(next.activity), at);
           },
-          [&](const observed::Repeat& repeat) { note_repeat(repeat, process, at); },
+          [&](const observed::Repeat& repeat) { note_repeat(repeat, activities, checkpoints, at); },
           [&](const observed::CheckpointTaken& taken) {
+            if (holding.learner) return begin(named(checkpoints, label("syncs")), "sync", at);
             begin(named(checkpoints, "checkpoints"), taken.is_delta ? "delta upload" : "upload",
                   at);
           },
@@ -110,8 +126,16 @@ void TimelineWriter::note_of_job(const Observation& seen) {
           },
           [&](const observed::CheckpointDurable&) { end(checkpoints, at); },
           [&](const observed::Interruption& stop) {
-            mark(named({process, interruption_thread}, "interruptions"), name_of_cause(stop.cause),
+            mark(named({process, interruption_thread}, "interruptions"),
+                 label(name_of_cause(stop.cause)), at);
+          },
+          [&](const observed::RecoveryFailed&) {
+            mark(named({process, interruption_thread}, "interruptions"), label("recovery failed"),
                  at);
+          },
+          [&](const observed::Degraded& degraded) {
+            mark(named({process, degraded_thread}, "degraded domains"),
+                 fmt::format("domain {}: {} GPUs", number(degraded.domain), degraded.gpus), at);
           },
           [&](const observed::Eviction& eviction) {
             mark(named({process, eviction_thread}, "evictions"),
@@ -129,7 +153,7 @@ void TimelineWriter::note_of_job(const Observation& seen) {
                                             : begin(track, name_of(change.state), at);
           },
           [&](const observed::Rate& rate) {
-            count(process, "GPUs at full pace", rate.live_gpus * rate.pace, at);
+            count(process, label("GPUs at full pace"), rate.live_gpus * rate.pace, at);
           },
           [&](const observed::Workers& workers) { count(process, "workers up", workers.up, at); },
           [&](const observed::JobDone&) { end_all(process, process, at); }, [](const auto&) {}},
@@ -137,12 +161,12 @@ void TimelineWriter::note_of_job(const Observation& seen) {
 }
 
 // Many short cycles are one slice. The upload of the last of them goes on after it.
-void TimelineWriter::note_repeat(const observed::Repeat& seen, int process, Instant at) {
-  const Track job{process, job_thread};
+void TimelineWriter::note_repeat(const observed::Repeat& seen, Track job, Track checkpoints,
+                                 Instant at) {
   const bool of_checkpoints = open_.at(job).name != name_of(Activity::memory_stall);
   begin(job, fmt::format("{} cycles of {}", seen.times, of_checkpoints ? "checkpoints" : "copies"),
         at);
-  if (of_checkpoints) open_.at({process, checkpoint_thread}).since += seen.period * seen.times;
+  if (of_checkpoints) open_.at(checkpoints).since += seen.period * seen.times;
 }
 
 TimelineWriter::Track TimelineWriter::free_repair_track() {
@@ -194,7 +218,7 @@ void TimelineWriter::end(Track track, Instant at) {
   if (slice.empty()) return;
   const auto& [name, since] = slice.mapped();
   // An upload that takes no time still shows where a checkpoint is.
-  if (since == at && track.first < site_process && track.second != checkpoint_thread) return;
+  if (since == at && track.first < site_process && !is_checkpoint_thread(track.second)) return;
   emit(fmt::format(R"("ph":"X","pid":{},"tid":{},"ts":{},"dur":{},"name":{})", track.first,
                    thread_id(track), microseconds_of(since), (at - since).count(),
                    json_string(name)));

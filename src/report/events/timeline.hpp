@@ -30,7 +30,7 @@ class TimelineWriter {
 
   void note_of_job(const Observation& seen);
   void name_processes();
-  void note_repeat(const observed::Repeat& seen, int process, Instant at);
+  void note_repeat(const observed::Repeat& seen, Track job, Track checkpoints, Instant at);
   void begin_repair(const observed::PartEvent& seen, Instant at);
   void end_repair(const observed::PartEvent& seen, Instant at);
   Track free_repair_track();

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.hpp"
 #include "report/html/parts.hpp"
@@ -26,38 +25,36 @@ ChartAxis change_axis(const std::string& figure) {
           is_share(figure)};
 }
 
-// Where the pairs do not agree on one, the figure that all of them have.
-std::string figure_for_all(const std::vector<Contender>& contenders) {
-  std::set<std::string> figures;
-  for (auto other = contenders.begin() + 1; other != contenders.end(); ++other)
-    figures.insert(deciding_figure(contenders.front().result, other->result));
-  return figures.contains("effective_gpus") ? "effective_gpus" : *figures.begin();
+void add_ranking(Page& page, const Ranking& ranking, const Contender& base) {
+  const std::string& figure = ranking.figure;
+  Chart levels{"levels", Chart::Kind::bars, axis_for(figure), {}, {{}}};
+  for (const Standing& standing : ranking.standings) {
+    levels.y.labels.push_back(standing.contender->label);
+    levels.series[0].tones.push_back(standing.contender == &base ? Tone::neutral : Tone::good);
+    add_bar(levels.series[0], standing.estimate, show_figure(standing.estimate.mean, figure));
+  }
+  page.add_chart(figure, "The best comes first. Whiskers are 95% intervals.", std::move(levels));
+  if (ranking.standings.size() > 2) page.add_table(ranking_rows(ranking), "rlrlrl");
 }
 
 void add_differences(Page& page, const std::vector<Contender>& contenders,
                      const std::string& figure) {
   const Contender& base = contenders.front();
-  Chart levels{"levels", Chart::Kind::bars, axis_for(figure), {}, {{}}};
+  const double sign_of_gain = figure_named(figure).better == Better::lower ? -1 : 1;
   Chart changes{"changes", Chart::Kind::bars, change_axis(figure), {}, {{}}};
-  for (const Contender& each : contenders) {
-    const Estimate estimate = each.result.figure(figure);
-    levels.y.labels.push_back(each.name);
-    levels.series[0].tones.push_back(&each == &base ? Tone::neutral : Tone::good);
-    add_bar(levels.series[0], estimate, show_figure(estimate.mean, figure));
-    if (&each == &base) continue;
-    const Estimate change = difference(base.result, each.result, figure).change;
-    changes.y.labels.push_back(each.name);
-    changes.series[0].tones.push_back(change.mean < 0 ? Tone::loss : Tone::good);
+  for (auto other = contenders.begin() + 1; other != contenders.end(); ++other) {
+    const Estimate change = difference(base.result, other->result, figure).change;
+    changes.y.labels.push_back(other->label);
+    changes.series[0].tones.push_back(change.mean * sign_of_gain < 0 ? Tone::loss : Tone::good);
     add_bar(changes.series[0], change, show_change(change.mean, figure));
   }
-  page.add_chart(figure, "Whiskers are 95% intervals.", std::move(levels));
-  page.add_chart("The change from " + base.name,
+  page.add_chart("The change from " + base.label,
                  "Whiskers are 95% intervals of the paired differences.", std::move(changes));
 }
 
 void add_ledgers(Page& page, const std::vector<Contender>& contenders) {
   Chart chart{"ledgers", Chart::Kind::bars, {"share of the job's GPU time", true}};
-  for (const Contender& each : contenders) chart.series.push_back({each.name});
+  for (const Contender& each : contenders) chart.series.push_back({each.label});
   for (const Figure& bucket : ledger_figures().subspan(1)) {
     const std::string name = "ledger." + std::string(bucket.name);
     const auto has_it = [&](const Contender& each) { return each.result.figure(name).mean > 0; };
@@ -101,28 +98,21 @@ Assumptions assumptions_of_all(const std::vector<Contender>& contenders) {
 
 }  // namespace
 
-std::string compare_html(const std::vector<Contender>& contenders, const CommandWords& command) {
+std::string compare_html(const std::vector<Contender>& contenders, const Ranking& ranking,
+                         const CommandWords& command) {
   const Contender& base = contenders.front();
-  const std::string figure = figure_for_all(contenders);
-  const auto best = std::max_element(
-      contenders.begin(), contenders.end(), [&](const Contender& left, const Contender& right) {
-        return left.result.figure(figure).mean < right.result.figure(figure).mean;
-      });
-  Page page(contenders.size() == 2
-                ? answer_of(base, contenders[1])
-                : fmt::format("Of {}, {} has the highest {}: {}", contenders.size(), best->name,
-                              figure, show_figure(best->result.figure(figure).mean, figure)),
-            fmt::format("From {} on the same faults. Changes of shares are in points.",
-                        counted(base.result.replications(), "paired replication")),
+  const bool is_pair = contenders.size() == 2;
+  Page page(is_pair ? answer_of(base, contenders[1]) : answer_of(ranking), pairing_of(base.result),
             command);
   for (const Contender& each : contenders) {
     for (const std::string& warning : each.result.warnings())
       page.add_warnings({each.name + ": " + warning});
   }
-  add_differences(page, contenders, figure);
+  add_ranking(page, ranking, base);
+  add_differences(page, contenders, ranking.figure);
   if (contenders.size() <= most_series) add_ledgers(page, contenders);
   for (auto other = contenders.begin() + 1; other != contenders.end(); ++other) {
-    page.add_heading(other->name + " against " + base.name);
+    page.add_heading(other->label + " against " + base.label);
     page.add_table(comparison_rows(base.result, other->result), "lrrrl");
   }
   page.add_assumptions(assumptions_of_all(contenders));

@@ -13,7 +13,8 @@ namespace racksim {
 using CommandWords = std::vector<std::string>;
 
 std::string run_html(const Result& result, const History& history, const CommandWords& command);
-std::string compare_html(const std::vector<Contender>& contenders, const CommandWords& command);
+std::string compare_html(const std::vector<Contender>& contenders, const Ranking& ranking,
+                         const CommandWords& command);
 // `figure` is what the charts lead with. Empty: the usual one.
 std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
                        const std::string& figure, const CommandWords& command);

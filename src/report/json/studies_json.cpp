@@ -59,7 +59,7 @@ Json points_json(const Grid& grid, const std::vector<Point>& points) {
 
 }  // namespace
 
-std::string compare_json(const std::vector<Contender>& contenders) {
+std::string compare_json(const std::vector<Contender>& contenders, const Ranking& ranking) {
   const Contender& base = contenders.front();
   Json json = json_header();
   json["seed"] = base.result.scenario().seed;
@@ -71,6 +71,13 @@ std::string compare_json(const std::vector<Contender>& contenders) {
         json["differences"].emplace_back(Json{{"name", contender.name}, {"against", base.name}});
     for (const std::string& name : figures_of_either(base.result, contender.result))
       slot_for(differences, name) = change_json(difference(base.result, contender.result, name));
+  }
+  json["figure"] = ranking.figure;
+  for (const Standing& standing : ranking.standings) {
+    json["ranking"].push_back({{"name", standing.contender->name},
+                               {"label", standing.contender->label},
+                               {"value", estimate_json(standing.estimate)},
+                               {"against_best", change_json(standing.against_best)}});
   }
   return json_page(json);
 }

@@ -44,7 +44,12 @@ std::string headline_figures(const Result& result) {
       readable(mean("interruptions_per_day_per_8k")) + " a day per 8,000 GPUs");
   add("MTBF, GPU-hours", "mtbf_gpu_hours", "");
   add("Interruptions", "interruptions",
-      mean("replica_recoveries") > 0 ? readable(mean("job_restarts")) + " restart the job" : "");
+      mean("replica_recoveries") > 0 ? readable(mean("job_restarts")) + " restart " +
+                                           (job != nullptr && job->syncer ? "a learner" : "the job")
+                                     : "");
+  if (job != nullptr && job->syncer)
+    add("Uptime", "uptime",
+        "any of " + counted(job->given->learner_count(), "learner") + " trains");
   if (result.plan->has_an_end()) {
     add("Hours to finish", "elapsed_hours",
         std::isnan(result.lower_bound("elapsed_hours")) ? "" : "or more, as work is undone");
@@ -197,6 +202,8 @@ std::string spares(const Result& result) {
   if (result.plan->sole_job() == nullptr && spare_domains > 0 &&
       std::any_of(result.plan->jobs.begin(), result.plan->jobs.end(), ends_early))
     text += " That counts the domains of jobs that are done.";
+  if (const double degraded = mean("degraded_domains_mean"); degraded > 0)
+    text += fmt::format(" Domains that run degraded: {} on average.", readable(degraded));
   text += fmt::format(" {} Hosts under repair: {} on average, {} at P99, {} at most.",
                       chance_of_shortage(result), readable(mean("hosts_down_mean")),
                       fixed(mean("hosts_down_p99"), 0),

@@ -25,16 +25,25 @@ std::string reasons(const Grid& grid, const std::vector<Point>& points) {
 
 }  // namespace
 
-std::string compare_text(const std::vector<Contender>& contenders) {
-  const Contender& base = contenders.front();
-  std::string text;
-  for (auto other = contenders.begin() + 1; other != contenders.end(); ++other) {
-    text += wrap(answer_of(base, *other), "") + "\n" +
-            columns(comparison_rows(base.result, other->result), "lrrrl") + "\n";
+std::string compare_text(const Contender& base, const Contender& other) {
+  return wrap(answer_of(base, other), "") + "\n" +
+         columns(comparison_rows(base.result, other.result), "lrrrl") + "\n" +
+         wrap(pairing_of(base.result), "");
+}
+
+std::string ranking_text(const Ranking& ranking) {
+  constexpr int bar_width = 40;
+  const std::vector<Standing>& standings = ranking.standings;
+  double full = is_share(ranking.figure) ? 1 : 0;
+  for (const Standing& standing : standings) full = std::fmax(full, standing.estimate.mean);
+  Rows bars;
+  for (const Standing& standing : standings) {
+    if (standing.estimate.mean >= 0 && full > 0)
+      bars.push_back({standing.contender->label, bar(standing.estimate.mean / full, bar_width)});
   }
-  return text + wrap(fmt::format("From {} on the same faults. Changes of shares are in points.",
-                                 counted(base.result.replications(), "paired replication")),
-                     "");
+  return wrap(answer_of(ranking), "") + "\n" + columns(ranking_rows(ranking), "rlrlrl") + "\n" +
+         (bars.empty() ? "" : columns(bars, "ll") + "\n") +
+         wrap(pairing_of(standings.front().contender->result), "");
 }
 
 std::string sweep_text(const Grid& grid, const std::vector<Point>& points) {

@@ -7,6 +7,9 @@ namespace racksim {
 
 // Skips the checks that rest on a key which `problems` already concerns.
 void check_across_keys(const Scenario& scenario, Problems& problems);
+void check_equal_parts(const Scenario& scenario, const Job& job, Problems& problems);
+void check_recovery(const Scenario& scenario, const Job& job, Problems& problems);
+void check_holder_count(const Scenario& scenario, Problems& problems);
 void check_jobs(const Scenario& scenario, const Problems& of_form, Problems& problems);
 void check_hubs(const Scenario& scenario, Problems& problems);
 void check_network_faults(const Scenario& scenario, Problems& problems);

@@ -21,19 +21,6 @@ void check_named_buildings(const Scenario& scenario, const Job& job, Problems& p
                     "only given buildings can be named. Give `cluster.buildings`, or remove this");
 }
 
-void check_replica_size(const Scenario& scenario, const Job& job, Problems& problems) {
-  const auto& replica = job.recovery.replica;
-  if (!job.gpus || !replica || *job.gpus % replica->gpus == 0) return;
-  const int below = *job.gpus - *job.gpus % replica->gpus;
-  std::vector<std::string> fitting{with_commas(below + replica->gpus)};
-  if (below > 0) fitting.insert(fitting.begin(), with_commas(below));
-  scenario.complain(
-      problems, job.key("gpus"),
-      fmt::format("{} is no multiple of the {} in `{}`. Use {}, or another replica size",
-                  with_commas(*job.gpus), with_commas(replica->gpus),
-                  job.key("recovery.replica.gpus"), one_of(fitting)));
-}
-
 void check_model(const Scenario& scenario, const Job& job, Problems& problems) {
   if (job.tokens && !job.model) {
     scenario.complain(
@@ -100,11 +87,6 @@ void check_serving(const Scenario& scenario, const Job& job, Problems& problems)
     scenario.complain(problems, job.key("serving.latency.target"),
                       "it leaves no time for scoring. Give more than `fixed`");
   }
-  if (job.recovery.replica || job.recovery.restart_fails > 0) {
-    scenario.complain(problems,
-                      job.key(job.recovery.replica ? "recovery.replica" : "recovery.restart_fails"),
-                      "a box recovers alone, by `detect` and `restart`. Set this to null");
-  }
 }
 
 void check_sharing(const Scenario& scenario, Problems& problems) {
@@ -148,7 +130,9 @@ void check_jobs(const Scenario& scenario, const Problems& of_form, Problems& pro
     };
     if (sound({"gpus"}) && !of_form.touch("cluster.buildings")) check_fill(scenario, job, problems);
     if (!of_form.touch("cluster.buildings")) check_named_buildings(scenario, job, problems);
-    if (sound({"gpus", "recovery.replica.gpus"})) check_replica_size(scenario, job, problems);
+    if (sound({"gpus", "recovery.replica.gpus", "learners"}))
+      check_equal_parts(scenario, job, problems);
+    if (sound({"recovery", "learners"})) check_recovery(scenario, job, problems);
     if (sound({"checkpoint"})) check_delta(scenario, job, problems);
     if (sound({"model", "tokens"})) check_model(scenario, job, problems);
     if (sound({"rl"})) check_reinforcement(scenario, job, problems);
@@ -156,6 +140,7 @@ void check_jobs(const Scenario& scenario, const Problems& of_form, Problems& pro
   }
   if (of_form.touch("jobs") || of_form.touch("job")) return;
   check_sharing(scenario, problems);
+  check_holder_count(scenario, problems);
 }
 
 }  // namespace racksim

@@ -28,7 +28,9 @@ void check_class(const Scenario& scenario, const FaultClass& given, Problems& pr
 
 void check_rerouted(const Scenario& scenario, Component component, const std::string& key,
                     Problems& problems) {
-  if (is_network(component) && component != Component::storage) return;
+  if (component == Component::nvlink_switch ||
+      (is_network(component) && component != Component::storage))
+    return;
   scenario.complain(problems, key + ".rerouted",
                     fmt::format("traffic cannot be rerouted around a fault of {}. Remove it",
                                 name_of(component)));
@@ -71,6 +73,11 @@ void check_network_faults(const Scenario& scenario, Problems& problems) {
     check_class(scenario, given, problems);
     if (given.rerouted)
       check_rerouted(scenario, given.component, "faults.classes." + given.name, problems);
+    if (given.rerouted && !is_network(given.component) && (given.straggler || given.corruption)) {
+      scenario.complain(problems, "faults.classes." + given.name + ".rerouted",
+                        "nothing is routed around a fault that is hidden. Remove it, or make these "
+                        "two classes");
+    }
   }
   int index = 0;
   for (const ScriptedFault& given : scenario.faults.script) {

@@ -215,6 +215,11 @@ Type<Cluster> cluster_keys() {
            "update takes out. Pods are counted afresh in each building.")
       .by_default("4", assumed);
   record
+      .key("nvlink_wait", &Cluster::nvlink_wait, type::share("0.1%"),
+           "The share of a step in which GPUs wait for NVLink. That part takes longer while "
+           "traffic is rerouted around a switch tray of their domain.")
+      .by_default("10%", assumed);
+  record
       .key("cooling", &Cluster::cooling, type::choice<CoolingKind>(cooling_names()),
            "The kind of cooling in each building that names none of its own.")
       .otherwise("the first kind that can cool the platform");

@@ -50,14 +50,21 @@ Type<FaultClass> class_keys() {
       .by_default("1", no_basis);
   record.alternatives({"detect", "detect_factor"});
   record
+      .key("restart_factor", &FaultClass::restart_factor, type::number("0.001", "1000"),
+           "A factor on the time of a restart, and on that of a replica's rejoin, after a fault of "
+           "this class. Below 1, it suits faults that are mended inside the process.")
+      .otherwise("1")
+      .beyond_formulas();
+  record
       .key("idle_factor", &FaultClass::idle_factor, idle_factor(),
            "A factor on this class's fault rate in hardware that no job is using.")
       .otherwise("`faults.idle_factor`");
   record
       .key("rerouted", &FaultClass::rerouted, type::share(),
-           "For a class of network faults, the share that the network routes around without "
-           "interrupting the job. Rerouting needs a path that is left.")
-      .otherwise("the fabric's, or `cluster.bag.rerouted`");
+           "For a class of faults in the network or in NVLink switches, the share that traffic is "
+           "routed around without interrupting the job. Rerouting needs a path that is left.")
+      .otherwise("the fabric's, or `cluster.bag.rerouted`; 0% for an NVLink switch")
+      .beyond_formulas();
   record.key("lifetime", &FaultClass::lifetime, lifetime_keys(),
              "Makes the fault rate of this class depend on each component's age.");
   record
@@ -102,9 +109,9 @@ Type<ScriptedFault> script_keys() {
              "The name of the building, link or hub that the failing component is part of.");
   record
       .key("rerouted", &ScriptedFault::rerouted, type::flag(),
-           "For a scripted fault of the network, whether traffic is routed around it without "
-           "interrupting the job. Rerouting needs a path that is left.")
-      .otherwise("true");
+           "For a scripted fault of the network or of an NVLink switch, whether traffic is routed "
+           "around it without interrupting the job. Rerouting needs a path that is left.")
+      .otherwise("true; false for an NVLink switch");
   record
       .key("repair", &ScriptedFault::repair, type::duration(),
            "How long the component is out of service after the scripted fault.")

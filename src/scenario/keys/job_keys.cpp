@@ -97,61 +97,6 @@ Type<Checkpoints> checkpoint_keys() {
   return record.type();
 }
 
-Type<ReplicaRecovery> replica_keys() {
-  Record<ReplicaRecovery> record;
-  record
-      .key("gpus", &ReplicaRecovery::gpus, type::count(1, most_gpus),
-           "The number of GPUs in one data-parallel replica, the part of the job that a fault "
-           "takes out.")
-      .required();
-  record
-      .key("stall", &ReplicaRecovery::stall, type::duration(),
-           "How long the other replicas stay stopped after a fault in one replica has been "
-           "detected.")
-      .by_default("2min", "assumed: with detection, FT-HSDP's 3 min");
-  record
-      .key("rejoin", &ReplicaRecovery::rejoin, type::duration(),
-           "How long a dropped replica takes to rejoin the job. It counts from the fault's "
-           "detection, or from when the replica has hardware again if that is later.")
-      .by_default("7min", "assumed, as in FT-HSDP");
-  record
-      .key("min", &ReplicaRecovery::min, type::count_or_share(1, most_gpus),
-           "The fewest live replicas with which the job trains on, as a count or a share. With "
-           "fewer, the whole job restarts.")
-      .by_default("50%", assumed);
-  record
-      .key("state", &ReplicaRecovery::state, size("0B"),
-           "The size of the state that a rejoining replica fetches from a live one. The transfer "
-           "adds to `rejoin`.")
-      .otherwise("`job.model`'s state, `job.checkpoint.size`, or nothing");
-  return record.type();
-}
-
-Type<Recovery> recovery_keys() {
-  Record<Recovery> record;
-  record
-      .key("detect", &Recovery::detect, type::duration(),
-           "The time from a fault until it is detected and recovery starts.")
-      .by_default("1min", source::sparing);
-  record
-      .key("restart", &Recovery::restart, type::duration(),
-           "The time to bring the whole job up again after a fault. Reading a checkpoint that has "
-           "a size adds to it.")
-      .by_default("6min", source::sparing);
-  record
-      .key("restart_fails", &Recovery::restart_fails, type::share("0%", "90%"),
-           "The share of job restarts that fail at their end and begin again.")
-      .by_default("0%", no_basis)
-      .brings_chance()
-      .beyond_formulas();
-  record
-      .key("replica", &Recovery::replica, replica_keys(),
-           "Turns on replica recovery, in which the job drops the data-parallel replica that a "
-           "fault struck and trains on with the others.")
-      .otherwise("every interruption restarts the job");
-  return record.type();
-}
-
 Type<Borrowing> borrowing_keys() {
   Record<Borrowing> record;
   record
@@ -213,6 +158,12 @@ Record<Job> job_keys() {
   record.key("recovery", &Job::recovery, recovery_keys(),
              "How the job recovers from a fault, and how long that takes.");
   record
+      .key("learners", &Job::learners, learner_keys(),
+           "Splits the job into decoupled learners, which train and recover on their own and hand "
+           "their work to a syncer now and then.")
+      .otherwise("all of the job's GPUs take each step together")
+      .beyond_formulas();
+  record
       .key("rl", &Job::rl, reinforcement_keys(),
            "Makes the job one of reinforcement learning, with rollout workers that feed it. The "
            "job's other keys then describe the trainer.")
@@ -222,7 +173,7 @@ Record<Job> job_keys() {
            "Makes the job a fleet of hosts that score ads, in place of training.")
       .beyond_formulas();
   for (const char* key : {"gpus", "work", "tokens", "step", "reference_platform", "model",
-                          "balance", "slice_speed", "checkpoint", "rl"}) {
+                          "balance", "slice_speed", "checkpoint", "learners", "rl"}) {
     record.alternatives({"serving", key});
   }
   return record;

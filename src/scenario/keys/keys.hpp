@@ -29,6 +29,8 @@ Type<Prediction> prediction_keys();
 Type<Maintenance> maintenance_keys();
 Type<Power> power_keys();
 Type<Cooling> cooling_keys();
+Type<Recovery> recovery_keys();
+Type<Learners> learner_keys();
 Type<Reinforcement> reinforcement_keys();
 Type<Serving> serving_keys();
 Type<std::vector<Job>> sole_job_keys();

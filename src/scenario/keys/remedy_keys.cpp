@@ -176,6 +176,11 @@ Type<Prediction> prediction_keys() {
       .key("stop", &Prediction::stop, type::duration(),
            "How long the job stands still to move off a host after a warning.")
       .by_default("1min", assumed);
+  record
+      .key("lead", &Prediction::lead, type::distribution(),
+           "The time from a warning to its fault. If the move off the host takes longer, the "
+           "warning comes too late and the fault strikes as usual.")
+      .otherwise("each warning comes in time");
   return record.type();
 }
 

@@ -97,6 +97,7 @@ struct Shape {
 
   // A record in a later layer that has this key, or "*" for any, replaces the earlier one whole.
   std::string replaces_with;
+  std::string_view presets;   // The folder of the built-in files that its key `preset` names.
   bool keeps_null = false;    // A null entry is remembered, since built-in data comes later.
   bool dotted_names = false;  // The names of entries may hold dots.
 

@@ -1,32 +1,34 @@
 #include "model/jobs/rl/rl_job.hpp"
 
+#include <utility>
+
 namespace racksim {
 
-RlJob::RlJob(const Surroundings& around)
+RlJob::RlJob(const Surroundings& around, std::unique_ptr<Trainer> trainer)
     : around_(around),
       rules_(around.job.rl.value()),
       given_(around.job.given->rl.value()),
-      trainer_(around),
+      trainer_(std::move(trainer)),
       workers_(around, {rules_.workers, given_.restart, rules_.weight_bytes, given_.rollout / 2}),
       queue_(rules_.capacity) {}
 
 void RlJob::start() {
-  trainer_.start();
+  trainer_->start();
   workers_.start();
   follow_network(no_id<CauseId>);
   review(time_zero);
 }
 
 JobTally RlJob::finish(Instant now) {
-  JobTally tally = trainer_.finish(now);
+  JobTally tally = trainer_->finish(now);
   workers_.finish(now);
   around_.traffic.set_exchanging(rules_.workers, false, now);
   // The rollouts behind the steps that the trainer lost were made in vain.
   const TrainingRules& training = around_.job.training;
   const double behind_each =
       rules_.batch_seconds * given_.worker_gpus / (to_seconds(training.step) * training.gpus);
-  for (const CauseId cause : trainer_.lost_output().ids()) {
-    workers_.books().write_off(cause, part_of(trainer_.lost_output()[cause], behind_each));
+  for (const CauseId cause : around_.causes.ids()) {
+    workers_.books().write_off(cause, part_of(trainer_->output_lost_to(cause), behind_each));
   }
   // So were those that no step has taken from the queue.
   const RolloutQueue::Totals& queue = queue_.close_books(now);
@@ -41,20 +43,20 @@ JobTally RlJob::finish(Instant now) {
 }
 
 void RlJob::settle(Instant now) {
-  trainer_.settle(now);
+  trainer_->settle(now);
   workers_.settle(now);
-  finished_ = trainer_.finished();
+  finished_ = trainer_->finished();
 }
 
 std::optional<observed::Sample> RlJob::sample(Instant now) const {
-  observed::Sample sample = trainer_.sample(now).value();
+  observed::Sample sample = trainer_->sample(now).value();
   sample.queued_batches = queue_.level_at(now);
   return sample;
 }
 
 void RlJob::act(Instant now) {
-  if (trainer_.due() == now) {
-    trainer_.act(now);
+  if (trainer_->due() == now) {
+    trainer_->act(now);
   } else if (workers_.due() == now) {
     workers_.act(now);
   }
@@ -62,7 +64,7 @@ void RlJob::act(Instant now) {
 }
 
 void RlJob::react(const Impacts& impacts, Instant now) {
-  if (impacts[around_.job.holder].any()) trainer_.react(impacts, now);
+  trainer_->react(impacts, now);
   const Impact& impact = impacts[rules_.workers];
   workers_.react(impact, now);
   if (impact.network.any()) follow_network(impact.repaired);
@@ -71,18 +73,18 @@ void RlJob::react(const Impacts& impacts, Instant now) {
 
 void RlJob::take_delivery(const Transfer& done, Instant now) {
   done.tag.owner == rules_.workers ? workers_.take_delivery(done, now)
-                                   : trainer_.take_delivery(done, now);
+                                   : trainer_->take_delivery(done, now);
   review(now);
 }
 
 void RlJob::review(Instant now) {
   settle(now);
   if (finished_) return;
-  around_.traffic.set_exchanging(rules_.workers, trainer_.is_training(), now);
-  trainer_.review(now);
+  around_.traffic.set_exchanging(rules_.workers, trainer_->is_training(), now);
+  trainer_->review(now);
   workers_.review(now);
   balance(now);
-  due_ = std::min({trainer_.due(), workers_.due(), queue_.due()});
+  due_ = std::min({trainer_->due(), workers_.due(), queue_.due()});
 }
 
 void RlJob::follow_network(CauseId repaired) {
@@ -99,16 +101,16 @@ void RlJob::follow_network(CauseId repaired) {
 
 void RlJob::balance(Instant now) {
   const ExchangeTimes& broadcast = around_.traffic.exchange_times(rules_.workers);
-  const QueueOffer offer{workers_.speed() / rules_.batch_seconds, trainer_.free_steps_per_second(),
-                         trainer_.live_share(),
+  const QueueOffer offer{workers_.speed() / rules_.batch_seconds, trainer_->free_steps_per_second(),
+                         trainer_->live_share(),
                          (broadcast.inside + broadcast.across) / given_.broadcast_every};
   if (queue_.review(offer, now)) {
     around_.observer.about(rules_.workers)
         .note(now, observed::Queue{queue_.level(), queue_.flow().net});
   }
   const QueueFlow& flow = queue_.flow();
-  trainer_.feed(flow.starved ? flow.steps : HUGE_VAL);
-  const CauseId stop_cause = trainer_.idle_cause();
+  trainer_->feed(flow.starved ? flow.steps : HUGE_VAL);
+  const CauseId stop_cause = trainer_->idle_cause();
   workers_.hold_back(
       {Bucket::slowdown, rules_.broadcast_cause, flow.broadcast}, degraded_,
       {Bucket::waiting, stop_cause != no_id<CauseId> ? stop_cause : rules_.full_cause, flow.stall},

@@ -2,16 +2,18 @@
 // broadcasts of the weights.
 #pragma once
 
+#include <memory>
+
 #include "model/jobs/open_causes.hpp"
 #include "model/jobs/rl/rollout_queue.hpp"
-#include "model/jobs/training/training_job.hpp"
+#include "model/jobs/trainer.hpp"
 #include "model/jobs/workers/workers.hpp"
 
 namespace racksim {
 
 class RlJob final : public Workload {
  public:
-  explicit RlJob(const Surroundings& around);
+  RlJob(const Surroundings& around, std::unique_ptr<Trainer> trainer);
 
   void start() override;
   JobTally finish(Instant now) override;
@@ -19,7 +21,7 @@ class RlJob final : public Workload {
   void settle(Instant now) override;
   std::optional<observed::Sample> sample(Instant now) const override;
   void react(const Impacts& impacts, Instant now) override;
-  void expect_bag_change(Instant now) override { trainer_.expect_bag_change(now); }
+  void expect_bag_change(Instant now) override { trainer_->expect_bag_change(now); }
   void take_delivery(const Transfer& done, Instant now) override;
   void review(Instant now) override;
 
@@ -30,7 +32,7 @@ class RlJob final : public Workload {
   Surroundings around_;
   const RlRules& rules_;
   const Reinforcement& given_;
-  TrainingJob trainer_;
+  std::unique_ptr<Trainer> trainer_;
   Workers workers_;
   RolloutQueue queue_;
   OpenCauses network_;

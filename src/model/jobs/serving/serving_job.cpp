@@ -10,7 +10,7 @@ ServingJob::ServingJob(const Surroundings& around)
       holder_(around.job.holder),
       draws_power_(around.facility != nullptr),
       boxes_(around, {.holder = holder_,
-                      .restart = around.job.given->recovery.restart,
+                      .restart = around.job.given->recovery.restart.at(0),
                       .compute_headroom = rules_.limits.front() / rules_.box_rate}) {
   if (draws_power_ && !rules_.demand.is_flat()) next_hour_ = time_zero + one_hour;
 }

@@ -12,23 +12,24 @@ CheckpointTraffic::CheckpointTraffic(const Plan& plan, const JobPlan& job, Traff
       traffic_(traffic),
       progress_(progress),
       full_bytes_(job.training.checkpoint_bytes),
+      restore_bytes_(job.training.restore_bytes),
       healthy_routes_(plan.layout.buildings.size()),
       shares_(plan.site.links().size()) {
   const Checkpoints& given = job.given->checkpoint;
   if (given.delta) delta_bytes_ = full_bytes_ * given.delta->share;
-  if (given.persist) {
-    times_alone_ = {*given.persist, *given.persist};
+  if (restore_bytes_ > 0) choose_carriers();
+  if (const auto& persist = job.training.persist) {
+    times_alone_ = {*persist, *persist};
   } else {
-    choose_carriers();
     time_uploads();
   }
   usual_times_ = times_alone_;
 }
 
 void CheckpointTraffic::review(Instant now) {
-  const bool undisturbed = traffic_.health().storage_is_up() &&
-                           (full_bytes_ == 0 || (may_be_arithmetic() && !meets_exchange() &&
-                                                 !traffic_.would_compete(alone_.peak_load)));
+  const bool undisturbed =
+      store_is_up() && (full_bytes_ == 0 || (may_be_arithmetic() && !meets_exchange() &&
+                                             !traffic_.would_compete(alone_.peak_load)));
   progress_.set_upload_times(undisturbed ? std::optional(times_alone_) : std::nullopt);
   if (!undisturbed) pin_upload(now);
 }
@@ -59,12 +60,12 @@ void CheckpointTraffic::pin_upload(Instant now) {
 
 void CheckpointTraffic::follow_bag(Instant now) {
   const bool under_way = under_way_.id != no_id<TransferId>;
-  if (full_bytes_ > 0) {
+  if (restore_bytes_ > 0) {
     // The other buildings take over from one that the job has lost.
     if (choose_carriers() && under_way)
       start_sized(under_way_.tag, traffic_.cancel(under_way_.id, now), now);
     // Without shortcuts the engine may be busy with flows.
-    if (may_be_arithmetic() && traffic_.health().storage_is_up()) time_uploads();
+    if (full_bytes_ > 0 && may_be_arithmetic() && store_is_up()) time_uploads();
   } else if (under_way) {
     traffic_.cancel(under_way_.id, now);
     start_timed(under_way_.tag, timed_ends_ - now, now);
@@ -79,12 +80,12 @@ void CheckpointTraffic::start_upload(Instant now) {
 }
 
 bool CheckpointTraffic::start_restore(Instant now) {
-  if (full_bytes_ > 0) {
-    start_sized(restore_tag, full_bytes_ + delta_bytes_ * progress_.durable_deltas(), now);
-  } else if (!traffic_.health().storage_is_up()) {
+  if (restore_bytes_ > 0) {
+    start_sized(restore_tag, restore_bytes_ + delta_bytes_ * progress_.durable_deltas(), now);
+  } else if (!store_is_up()) {
     start_timed(restore_tag, no_time, now);
   }
-  return full_bytes_ > 0 || paused_;
+  return restore_bytes_ > 0 || paused_;
 }
 
 void CheckpointTraffic::transfer_done(int tag) {
@@ -116,7 +117,7 @@ double CheckpointTraffic::seconds_for_each_byte(const Bandwidths& bandwidths, Ro
 }
 
 double CheckpointTraffic::pace() {
-  if (!traffic_.health().storage_is_up()) return 0;
+  if (!store_is_up()) return 0;
   const Site& site = plan_.site;
   const Bandwidths& present = traffic_.health().bandwidths();
   if (full_bytes_ == 0 || std::equal(present.begin(), present.end(), site.healthy().begin()))
@@ -134,12 +135,13 @@ double CheckpointTraffic::pace() {
 // Returns whether they changed.
 bool CheckpointTraffic::choose_carriers() {
   const auto& gpus_in = traffic_.lanes().building_shares().of(job_.holder);
+  const NodeId store = job_.training.syncs ? plan_.site.node_of(HubId{0}) : plan_.site.storage();
   std::vector<Carrier> carriers;
   double gpus = 0;
   for (const BuildingId id : gpus_in.ids()) {
     if (gpus_in[id] == 0) continue;
-    carriers.push_back({id, traffic_.lanes().between(plan_.site.node_of(id), plan_.site.storage()),
-                        traffic_.lanes().between(plan_.site.storage(), plan_.site.node_of(id)),
+    carriers.push_back({id, traffic_.lanes().between(plan_.site.node_of(id), store),
+                        traffic_.lanes().between(store, plan_.site.node_of(id)),
                         static_cast<double>(gpus_in[id])});
     gpus += gpus_in[id];
   }
@@ -168,7 +170,7 @@ void CheckpointTraffic::start_sized(int tag, double bytes, Instant now) {
 }
 
 void CheckpointTraffic::start_timed(int tag, Duration length, Instant now) {
-  const bool runs = traffic_.health().storage_is_up();
+  const bool runs = store_is_up();
   timed_ends_ = now + length;
   paused_ = runs ? std::nullopt : std::optional(length);
   under_way_ = {runs ? traffic_.start({}, {job_.holder, tag}, now, timed_ends_) : no_id<TransferId>,

@@ -1,5 +1,6 @@
 // A job's uploads and restores. Each building that it runs in carries the part of a checkpoint that
-// its share of the job's GPUs makes up.
+// its share of the job's GPUs makes up. A learner's uploads take no time, and it restores from the
+// syncer at the first hub.
 #pragma once
 
 #include <optional>
@@ -52,6 +53,7 @@ class CheckpointTraffic {
   };
 
   bool may_be_arithmetic() const { return plan_.shortcuts && !job_.uploads_meet_others; }
+  bool store_is_up() const { return job_.training.syncs || traffic_.health().storage_is_up(); }
   bool meets_exchange() const;
   bool choose_carriers();
   void time_uploads();
@@ -67,6 +69,7 @@ class CheckpointTraffic {
   Traffic& traffic_;
   Progress& progress_;
   double full_bytes_;  // 0 where `persist` is given.
+  double restore_bytes_;
   double delta_bytes_ = 0;
   std::vector<Carrier> carriers_;
   Table<BuildingId, std::optional<Route>> healthy_routes_;  // Looked up when first needed.

@@ -75,6 +75,8 @@ class Progress {
   bool uploading_delta() const { return uploading_ && uploading_->deltas > 0; }
 
   const Odometer& odometer() const { return odometer_; }
+  // What the output grows by in each microsecond of steps.
+  double output_rate() const { return rate_.live_gpus * rate_.pace * rate_.speed; }
   int durable_deltas() const { return durable_.deltas; }
   const Checkpoint& durable() const { return durable_; }
   const Checkpoint& previous() const { return previous_; }

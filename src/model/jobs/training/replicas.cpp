@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 namespace racksim {
 
@@ -36,7 +38,8 @@ void Replicas::enlist(ReplicaId id, CauseId shortage, Instant now) {
   recount(id);
 }
 
-void Replicas::take_out(ReplicaId id, CauseId cause, Instant detected, Instant now) {
+void Replicas::take_out(ReplicaId id, CauseId cause, Instant detected, Instant now,
+                        double rejoin_factor) {
   Replica& replica = replicas_[id];
   if (is_live(id)) {
     out_.set(number(id), true);
@@ -45,11 +48,13 @@ void Replicas::take_out(ReplicaId id, CauseId cause, Instant detected, Instant n
     absent_weight_ += job_.training.replica_weights[id];
     replica.charged_until = progress_.odometer().trained;
     replica.detected = detected;
+    replica.rejoin_factor = rejoin_factor;
     observer_.note(now, observed::ReplicaOut{id});
   } else {
     charge_absence(id);
     call_off(id, now);
     replica.detected = std::max(replica.detected, detected);
+    replica.rejoin_factor = std::max(replica.rejoin_factor, rejoin_factor);
   }
   // While it waits for hardware, the fault that took the hardware is what keeps it out.
   if (!replica.lacks_hardware) replica.cause = cause;
@@ -62,7 +67,7 @@ void Replicas::review(ReplicaId id, Instant now) {
   if (!placement_.is_whole(id)) return;
   replica.lacks_hardware = false;
   if (suspended_ || ready_.of(id) != never || replica.fetch != no_id<TransferId>) return;
-  ready_.set(id, std::max(replica.detected, now) + rejoin_);
+  ready_.set(id, std::max(replica.detected, now) + scaled(rejoin_, replica.rejoin_factor));
 }
 
 std::optional<ReplicaId> Replicas::advance(Instant now) {
@@ -127,6 +132,17 @@ void Replicas::close_books() {
   for (int index = out_.next(0); index != BitSet::none; index = out_.next(index + 1)) {
     charge_absence(ReplicaId{index});
   }
+}
+
+// A replica runs at the pace of its weakest domain.
+void Replicas::follow_degraded_domains(ReplicaId id) {
+  const double boost = job_.given->recovery.degrade.value().boost;
+  const double speed = is_live(id) && placement_.is_whole(id)
+                           ? std::min(1.0, placement_.strength(id) * (1 + boost))
+                           : 1;
+  const std::int64_t grains =
+      std::llrint((1 - speed) * job_.training.replica_weights[id] * grains_of_weight);
+  degraded_grains_ += grains - std::exchange(replicas_[id].degraded_grains, grains);
 }
 
 void Replicas::call_off(ReplicaId id, Instant now) {

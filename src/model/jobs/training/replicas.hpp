@@ -20,6 +20,12 @@ class Replicas {
   int enlisted() const { return enlisted_.count(); }
   int live() const { return enlisted() - out_.count(); }
   int absent_weight() const { return absent_weight_; }
+  // What degraded domains take from the live replicas' weight.
+  double degraded_weight() const {
+    return static_cast<double>(degraded_grains_) / grains_of_weight;
+  }
+  // Of its present or its last absence.
+  CauseId cause_of(ReplicaId replica) const { return replicas_[replica].cause; }
   bool is_enlisted(ReplicaId replica) const { return enlisted_.contains(number(replica)); }
   bool is_live(ReplicaId replica) const {
     return is_enlisted(replica) && !out_.contains(number(replica));
@@ -32,7 +38,8 @@ class Replicas {
   void enlist(ReplicaId id, CauseId shortage, Instant now);
 
   // One that is out already starts over.
-  void take_out(ReplicaId id, CauseId cause, Instant detected, Instant now);
+  void take_out(ReplicaId id, CauseId cause, Instant detected, Instant now,
+                double rejoin_factor = 1);
 
   // Sets it on its way back if it is out and has its hardware.
   void review(ReplicaId id, Instant now);
@@ -53,6 +60,9 @@ class Replicas {
   void close_books();
 
  private:
+  // Whole numbers of these add up exactly, and return to 0.
+  static constexpr double grains_of_weight = 0x1p32;
+
   struct Replica {
     PlaceId first_place{};
     BuildingId home{};  // Where it was last live.
@@ -60,13 +70,17 @@ class Replicas {
     CauseId cause{};
     bool lacks_hardware = false;
     Instant detected;
+    double rejoin_factor = 1;
+    std::int64_t degraded_grains = 0;
     TransferId fetch = no_id<TransferId>;
     Duration charged_until{};  // On the clock of time spent training.
   };
   void call_off(ReplicaId id, Instant now);
   void recount(ReplicaId id) {
     if (live_gpus_) live_gpus_->recount(id, is_live(id));
+    if (placement_.holding().degrades) follow_degraded_domains(id);
   }
+  void follow_degraded_domains(ReplicaId id);
   void fetch_state(ReplicaId id, double bytes, Instant now);
   BuildingId building_of(ReplicaId id) const;
   void charge_absence(ReplicaId id);
@@ -86,6 +100,7 @@ class Replicas {
   BitSet enlisted_;
   BitSet out_;
   int absent_weight_ = 0;
+  std::int64_t degraded_grains_ = 0;
   Timers<ReplicaId> ready_;  // For the ends of `rejoin`.
   bool suspended_ = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "base/invariant.hpp"
 #include "model/jobs/calendar.hpp"
@@ -17,7 +18,7 @@ struct Account {
 };
 
 // By Stage. Progress keeps the books while the job trains.
-constexpr std::array<Account, 10> accounts = {{{Activity::waiting, Bucket::waiting},
+constexpr std::array<Account, 12> accounts = {{{Activity::waiting, Bucket::waiting},
                                                {Activity::training, Bucket::productive},
                                                {Activity::detect, Bucket::detect},
                                                {Activity::replica_stall, Bucket::restart},
@@ -26,7 +27,9 @@ constexpr std::array<Account, 10> accounts = {{{Activity::waiting, Bucket::waiti
                                                {Activity::restart, Bucket::restart},
                                                {Activity::restore, Bucket::restart},
                                                {Activity::maintenance, Bucket::maintenance},
-                                               {Activity::ramp, Bucket::waiting}}};
+                                               {Activity::ramp, Bucket::waiting},
+                                               {Activity::growth, Bucket::restart},
+                                               {Activity::quorum_wait, Bucket::waiting}}};
 
 }  // namespace
 
@@ -39,9 +42,11 @@ TrainingJob::TrainingJob(const Surroundings& around)
       random_(around.random),
       fleet_(around.fleet),
       placement_(fleet_.placement(holder_)),
+      degraded_(around.degraded),
       traffic_(around.traffic),
       facility_(around.facility),
       causes_(around.causes),
+      ledger_at_end_(around.ledgers[holder_]),
       observer_(around.observer.about(holder_)),
       policy_(recovery_policy_for(given_.recovery)),
       progress_(rules_, plan_.shortcuts, observer_),
@@ -86,7 +91,8 @@ JobTally TrainingJob::finish(Instant now) {
   pace_.close_books();
   storage_delays_.charge_waits();
   invariant(tally_.ledger.total() == elapsed_, "the ledger adds up");
-  tally_.trainer = tally_.ledger;
+  ledger_at_end_ = tally_.trainer = tally_.ledger;
+  tally_.uptime = totals.trained;
   tally_.output = totals.output;
   if (totals.trained > no_time)
     tally_.pace = std::sqrt(totals.squared_pace / to_seconds(totals.trained));
@@ -139,6 +145,8 @@ CauseId TrainingJob::stop_cause() const {
   if (stage_ == Stage::training) return no_id<CauseId>;
   if (stage_ == Stage::planned_stop) return hold_cause_;
   if (stage_ == Stage::ramp) return plan_.power.value().ramp_cause;
+  if (stage_ == Stage::growth) return growth_owed_to_.value();
+  if (stage_ == Stage::awaiting_quorum) return rules_.quorum_cause;
   return bucket() == Bucket::waiting ? shortage_cause_ : cause_;
 }
 
@@ -187,6 +195,7 @@ void TrainingJob::expect_bag_change(Instant now) {
 
 void TrainingJob::react(const Impacts& impacts, Instant now) {
   const Impact& change = impacts[holder_];
+  if (!change.any()) return;
   settle(now);
   if (change.corrupted) {
     const CorruptedWork found = corruptions_.take(change.fault->key);
@@ -201,88 +210,18 @@ void TrainingJob::react(const Impacts& impacts, Instant now) {
     grow(change);
   }
   if (change.network.any()) follow_network(change);
-  for (const auto* spans : {&change.wiped, &change.stopped, &change.filled}) {
+  for (const auto* spans :
+       {&change.wiped, &change.stopped, &change.filled, &change.moved, &change.reinforced}) {
     for (const Span ranks : *spans) {
       for (const ReplicaId replica : holding_.replicas_of(ranks)) replicas_.review(replica, now);
     }
   }
+  for (const Span ranks : change.reinforced) {
+    if (replicas_.is_live(ReplicaId{holding_.replicas_of(ranks).first}))
+      stop_to_grow(change.repaired);
+  }
   start_if_possible();
   plan_ahead();
-}
-
-void TrainingJob::take_fault(const Impact& change) {
-  const CauseId cause = change.fault->cause;
-  const Instant detected = now_ + change.fault->detect(given_.recovery.detect);
-  take_out_reached(change, detected);
-  if (!was_short_) shortage_cause_ = cause;
-  const Response response =
-      policy_->respond_to({static_cast<int>(newly_out_.size()), replicas_.live(),
-                           replicas_.enlisted(), change.corrupted});
-  const bool halts = response.halt != Response::Halt::none;
-  const bool others_go_on = response.halt == Response::Halt::stall;
-
-  if (is_up() || stage_ == Stage::replica_stall) {
-    if (!halts) return;
-    count_interruption(cause, others_go_on ? tally_.replica_recoveries : tally_.job_restarts);
-    others_go_on ? leave_replicas_behind(response, cause) : abandon_run(change, cause);
-    enter(others_go_on ? Stage::replica_detect : Stage::restart_detect, detected);
-  } else if (stage_ == Stage::replica_detect) {
-    if (others_go_on) {
-      leave_replicas_behind(response, cause);
-    } else if (halts) {
-      // The interruption that is being detected turns into a restart.
-      --tally_.replica_recoveries;
-      ++tally_.job_restarts;
-      abandon_run(change, cause);
-      enter(Stage::restart_detect, stage_ends_, Told::silently);
-    }
-  } else {
-    const bool restarts_again = halts && (stage_ == Stage::restart || stage_ == Stage::restore);
-    if (restarts_again) {
-      count_interruption(cause, tally_.job_restarts);
-      checkpoints_.cancel(now_);
-      replicas_.suspend(now_);
-      enter(Stage::restart_detect, detected);
-    }
-    if (rollbacks_.loses_copy_in_memory(change.wiped, cause, now_) && stage_ == Stage::restore)
-      enter(Stage::restart, now_);
-    if (restarts_again)
-      observer_.note(now_, observed::JobRestart{cause, rollbacks_.restores_from_memory()});
-  }
-}
-
-// Leaves those that were live in `newly_out_`.
-void TrainingJob::take_out_reached(const Impact& change, Instant detected) {
-  newly_out_.clear();
-  for (const auto* spans : {&change.wiped, &change.stopped}) {
-    for (const Span ranks : *spans) {
-      for (const ReplicaId replica : holding_.replicas_of(ranks)) {
-        if (replicas_.is_live(replica)) newly_out_.push_back(replica);
-        replicas_.take_out(replica, change.fault->cause, detected, now_);
-      }
-    }
-  }
-}
-
-void TrainingJob::count_interruption(CauseId cause, std::int64_t& kind) {
-  ++kind;
-  ++causes_[cause].interruptions;
-  cause_ = cause;
-  observer_.note(now_, observed::Interruption{cause});
-}
-
-void TrainingJob::leave_replicas_behind(const Response& response, CauseId cause) {
-  stall_ = response.stall;
-  for (const ReplicaId replica : newly_out_) rollbacks_.drop(replica);
-  if (!is_up()) return;
-  response.loses_step ? rollbacks_.lose_step(cause, now_) : progress_.pause();
-}
-
-void TrainingJob::abandon_run(const Impact& change, CauseId cause) {
-  cause_ = cause;
-  checkpoints_.cancel(now_);
-  replicas_.suspend(now_);
-  rollbacks_.roll_back(change.wiped, cause, now_);
 }
 
 void TrainingJob::follow_network(const Impact& change) {
@@ -303,20 +242,22 @@ void TrainingJob::grow(const Impact& change) {
   rollbacks_.follow_openings(now_);
   for (const PlaceId place : change.opened) {
     weight_ += rules_.place_weights[place];
+    open_gpus_ += holding_.places[place].ranks.count;
     for (const ReplicaId replica : holding_.replicas_of(holding_.places[place].ranks)) {
       if (replicas_.is_enlisted(replica)) continue;
       replicas_.enlist(replica, shortage_cause_, now_);
       rollbacks_.take_in(replica);
     }
   }
-  least_replicas_ = policy_->least_replicas(replicas_.enlisted());
+  least_replicas_ = std::max(policy_->least_replicas(replicas_.enlisted()), 1);
   if (resizes && !has_enough_hardware())
     replicas_.take_out(ReplicaId{0}, shortage_cause_, now_, now_);
   if (was_running && replicas_.live() < least_replicas_) {
-    abandon_run(change, shortage_cause_);
+    restart_factor_ = 1;
+    abandon_run(change.wiped, shortage_cause_);
     enter(Stage::awaiting_restart);
   } else if (resizes && is_up()) {
-    hold_until(now_ + given_.recovery.restart, no_id<CauseId>);
+    hold_until(now_ + given_.recovery.restart.at(open_gpus_), no_id<CauseId>);
   }
 }
 
@@ -336,18 +277,30 @@ void TrainingJob::follow_calendar() {
   next_planned_stop_ = stops.next;
 }
 
+std::pair<TrainingJob::Stage, Instant> TrainingJob::stage_when_up() const {
+  if (now_ < held_until_) return {Stage::planned_stop, held_until_};
+  if (growth_owed_to_) return {Stage::growth, now_ + policy_->growth_stop()};
+  if (!has_quorum_) return {Stage::awaiting_quorum, never};
+  if (facility_ != nullptr && stage_ != Stage::ramp &&
+      (stage_ != Stage::awaiting_start || now_ > time_zero)) {
+    if (const Duration ramp = facility_->ramp_time(replicas_.live_gpus()); ramp > no_time)
+      return {Stage::ramp, now_ + ramp};
+  }
+  return {Stage::training, never};
+}
+
+// For a reason to stand still that has just come up. It loses no work.
+void TrainingJob::stop_if_due() {
+  const bool is_free =
+      stage_ == Stage::training || stage_ == Stage::ramp || stage_ == Stage::awaiting_quorum;
+  if (!is_free || (!growth_owed_to_ && has_quorum_)) return;
+  progress_.pause();
+  enter(Stage::training);
+}
+
 // Nothing else changes the stage. Its callers have settled the time of the stage that is left.
 void TrainingJob::enter(Stage stage, Instant ends, Told told) {
-  if (stage == Stage::training && now_ < held_until_) {
-    stage = Stage::planned_stop;
-    ends = held_until_;
-  } else if (stage == Stage::training && facility_ != nullptr && stage_ != Stage::ramp &&
-             (stage_ != Stage::awaiting_start || now_ > time_zero)) {
-    if (const Duration ramp = facility_->ramp_time(replicas_.live_gpus()); ramp > no_time) {
-      stage = Stage::ramp;
-      ends = now_ + ramp;
-    }
-  }
+  if (stage == Stage::training) std::tie(stage, ends) = stage_when_up();
   stage_ = stage;
   stage_ends_ = ends;
   if (stage == Stage::training) {
@@ -361,9 +314,16 @@ void TrainingJob::enter(Stage stage, Instant ends, Told told) {
 void TrainingJob::end_stage() {
   switch (stage_) {
     case Stage::replica_detect:
-      enter(Stage::replica_stall, now_ + stall_);
+      enter(Stage::replica_stall, now_ + response_.stall);
       break;
     case Stage::replica_stall:
+      end_stall();
+      break;
+    case Stage::growth:
+      growth_owed_to_.reset();
+      grown_at_ = now_;
+      enter(Stage::training);
+      break;
     case Stage::planned_stop:
     case Stage::ramp:
       enter(Stage::training);
@@ -373,15 +333,7 @@ void TrainingJob::end_stage() {
       start_if_possible();
       break;
     case Stage::restart:
-      if (restart_fails()) {
-        enter(Stage::restart, now_ + given_.recovery.restart);
-      } else if (rollbacks_.restores_from_memory()) {
-        enter(Stage::restore, now_ + given_.checkpoint.memory.value().restore);
-      } else if (checkpoints_.start_restore(now_)) {
-        enter(Stage::restore);
-      } else {
-        finish_restore();
-      }
+      end_restart();
       break;
     case Stage::restore:
       finish_restore();
@@ -400,18 +352,6 @@ void TrainingJob::plan_ahead() {
   due_ = std::min(due_, progress_.next_stop(std::min(due_, time_zero + plan_.scenario->duration)));
 }
 
-void TrainingJob::start_if_possible() {
-  if (stage_ != Stage::awaiting_start && stage_ != Stage::awaiting_restart) return;
-  if (!has_enough_hardware()) return;
-  replicas_.bring_up_whole(now_);
-  if (stage_ == Stage::awaiting_start) {
-    rollbacks_.finish_restore(replicas_);
-    enter(Stage::training);
-  } else {
-    enter(Stage::restart, now_ + given_.recovery.restart);
-  }
-}
-
 void TrainingJob::update_rate() {
   const Load::State state = stage_ == Stage::training ? Load::State::running
                             : stage_ == Stage::ramp   ? Load::State::ramping
@@ -419,28 +359,16 @@ void TrainingJob::update_rate() {
   pace_.update(weight_, live_weight(), state, bucket(), now_);
 }
 
-bool TrainingJob::restart_fails() {
-  const double chance = given_.recovery.restart_fails;
-  if (chance == 0) return false;
-  const DrawAddress address{stream_named("job.recovery.restart_fails"),
-                            static_cast<std::uint64_t>(holding_.job), restarts_tried_++};
-  if (random_.draw(address)[0] >= chance) return false;
-  observer_.note(now_, observed::RestartFailed{});
-  return true;
+void TrainingJob::set_quorum(bool is_met, Instant now) {
+  if (has_quorum_ == is_met) return;
+  settle(now);
+  has_quorum_ = is_met;
+  is_met&& stage_ == Stage::awaiting_quorum ? enter(Stage::training) : stop_if_due();
+  plan_ahead();
 }
 
-void TrainingJob::finish_restore() {
-  if (rollbacks_.finds_checkpoint_bad(cause_, now_)) {
-    enter(Stage::restart, now_ + given_.recovery.restart);
-    return;
-  }
-  rollbacks_.finish_restore(replicas_);
-  enter(Stage::training);
-}
-
-void TrainingJob::take_back(ReplicaId replica) {
-  replicas_.bring_back(replica, now_);
-  rollbacks_.take_in(replica);
+void TrainingJob::limit_pace(double pace, Instant now) {
+  if (pace_.limit_to(pace)) review(now);
 }
 
 }  // namespace racksim

@@ -17,21 +17,29 @@ TrainingPace::TrainingPace(const Surroundings& around, Progress& progress, const
       replicas_(replicas),
       corruptions_(corruptions),
       slowdown_(around.causes, around.plan.power ? around.plan.power->cap_cause : no_id<CauseId>,
-                rules_.hunger_cause),
-      exchange_(rules_.exchange ? &*rules_.exchange : nullptr) {}
+                rules_),
+      exchange_(rules_.exchange ? &*rules_.exchange : nullptr),
+      with_overhead_(1 - around.job.given->recovery.overhead),
+      has_own_parts_(facility_ != nullptr || rules_.hunger_cause != no_id<CauseId> ||
+                     rules_.syncs || with_overhead_ < 1 || placement_.holding().degrades) {}
 
 void TrainingPace::update(int weight, int live_weight, Load::State state, Bucket bucket,
                           Instant now) {
   follow_eras();
-  double pace = follow_hidden_faults(state == Load::State::running);
+  Paces paces{.with_overhead = with_overhead_,
+              .otherwise = follow_hidden_faults(state == Load::State::running),
+              .fed = fed_pace_};
   if (exchange_ != nullptr)
-    pace *= exchange_->pace(traffic_.exchange_times(holder_), times_at_full_rate());
+    paces.otherwise *= exchange_->pace(traffic_.exchange_times(holder_), times_at_full_rate());
+  if (const double lost = replicas_.degraded_weight(); lost > 0)
+    paces.degraded = 1 - lost / live_weight;
+  if (pace_of_syncs_ < 1) paces.with_syncs = std::min(1.0, pace_of_syncs_ / paces.without_caps());
+  const double pace = paces.without_caps();
   load_.state = state;
   load_.bucket = bucket;
-  const double under_caps = facility_ != nullptr ? pace_under_caps(pace, now) : 1;
-  free_pace_ = pace * under_caps;
-  if (facility_ != nullptr || rules_.hunger_cause != no_id<CauseId>)
-    slowdown_.set_paces(under_caps, pace, fed_pace_, progress_.odometer().slowdown);
+  if (facility_ != nullptr) paces.under_caps = pace_under_caps(pace, now);
+  free_pace_ = pace * paces.under_caps;
+  if (has_own_parts_) slowdown_.set_paces(paces, progress_.odometer().slowdown);
   progress_.set_rate({weight, live_weight, std::min(free_pace_, fed_pace_), full_speed()});
 }
 

@@ -1,6 +1,8 @@
-// How fast a training job's steps are, under stragglers, the network, power caps and a lack of
-// rollouts.
+// How fast a training job's steps are, under stragglers, degraded domains, the network, power caps
+// and a lack of rollouts.
 #pragma once
+
+#include <utility>
 
 #include "model/jobs/training/corruptions.hpp"
 #include "model/jobs/training/replicas.hpp"
@@ -24,6 +26,8 @@ class TrainingPace {
   double free_steps_per_second() const { return rules_.steps_per_second(free_pace_, full_speed()); }
   // The most steps a second that there are rollouts for. Returns whether that changes anything.
   bool feed(double steps_per_second);
+  // The highest pace with which a learner's syncs keep up. Returns whether that changes anything.
+  bool limit_to(double pace) { return std::exchange(pace_of_syncs_, pace) != pace; }
 
  private:
   const ExchangeTimes& times_at_full_rate() const;
@@ -47,6 +51,9 @@ class TrainingPace {
   std::size_t eras_begun_ = 0;
   double era_speed_ = 1;
   const Exchange* exchange_;  // Of the present era, and null without a model.
+  double with_overhead_;
+  bool has_own_parts_;  // Of the slowdown, beside those of stragglers and of the network.
+  double pace_of_syncs_ = 1;
   double free_pace_ = 1;
   double fed_pace_ = 1;
 };

@@ -101,6 +101,8 @@ void Workers::take_fault(ReplicaId id, const Fault& fault, Instant now) {
   enter(id, WorkerState::detect, now,
         worker.state == WorkerState::detect ? std::max(timers_.of(id), detected) : detected);
   worker.cause = fault.cause;
+  worker.restart_factor =
+      was_up ? fault.restart_factor : std::max(worker.restart_factor, fault.restart_factor);
   worker.undetected = undetected;
   undetected_ += undetected ? 1 : 0;
   times_lost_ += was_up ? 1 : 0;
@@ -119,13 +121,14 @@ void Workers::end_state(ReplicaId id, Instant now) {
     invariant(ended == WorkerState::detect, "a worker loses hardware only by a fault");
     enter(id, WorkerState::waiting, now);
   } else if (ended < WorkerState::restart && rules_.restart > no_time) {
-    enter(id, WorkerState::restart, now, now + rules_.restart);
+    enter(id, WorkerState::restart, now, now + scaled(rules_.restart, workers_[id].restart_factor));
   } else if (ended < WorkerState::fetch && rules_.state_bytes > 0) {
     fetch_state(id, now);
   } else if (ended < WorkerState::redo && workers_[id].lost_in_flight &&
              rules_.in_flight > no_time) {
     enter(id, WorkerState::redo, now, now + rules_.in_flight);
   } else {
+    workers_[id].restart_factor = 1;
     enter(id, WorkerState::up, now);
   }
 }

@@ -55,6 +55,7 @@ class Workers {
     WorkerState state = WorkerState::up;
     Instant since;
     CauseId cause = no_id<CauseId>;
+    double restart_factor = 1;
     bool undetected = false;
     bool lost_in_flight = false;  // One that first gets its hardware has nothing to do again.
     TransferId fetch = no_id<TransferId>;

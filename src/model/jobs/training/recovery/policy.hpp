@@ -14,6 +14,7 @@ struct Strike {
   int replicas_live = 0;     // The others.
   int replicas = 0;          // All that the job has so far.
   bool found_corruption = false;
+  int gpus = 0;  // All that the job has so far.
 };
 
 struct Response {
@@ -25,7 +26,8 @@ struct Response {
 
   Halt halt = Halt::none;
   Duration stall{};
-  bool loses_step = false;  // In a stall, the step that was under way is done again.
+  bool loses_step = false;       // In a stall, the step that was under way is done again.
+  double chance_of_failing = 0;  // Of a stall, which then ends in a restart.
 };
 
 class RecoveryPolicy {
@@ -40,6 +42,10 @@ class RecoveryPolicy {
   virtual bool has_replicas() const = 0;
   // From when a replica that is out has its hardware until it fetches its state.
   virtual Duration rejoin() const = 0;
+  // How long all stand still to take a replica or a repaired host in.
+  virtual Duration growth_stop() const { return no_time; }
+  // Whether a fault during a stall is a new interruption. Otherwise it joins the one under way.
+  virtual bool stalls_again() const { return true; }
 };
 
 std::unique_ptr<const RecoveryPolicy> recovery_policy_for(const Recovery& given);

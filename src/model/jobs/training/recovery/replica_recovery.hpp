@@ -1,4 +1,4 @@
-// A fault within one replica drops only that replica, and the others go on after a stall.
+// A fault within a few replicas drops only those, and the others go on after a stall.
 #pragma once
 
 #include <algorithm>
@@ -13,10 +13,11 @@ class ReplicaRecoveryPolicy final : public RecoveryPolicy {
 
   Response respond_to(const Strike& strike) const override {
     if (strike.replicas_reached == 0 && !strike.found_corruption) return {};
-    const bool others_go_on = strike.replicas_reached == 1 && !strike.found_corruption &&
+    const bool others_go_on = strike.replicas_reached <= given_.reach.value_or(strike.replicas) &&
+                              !strike.found_corruption &&
                               strike.replicas_live >= least_replicas(strike.replicas);
     if (!others_go_on) return {Response::Halt::restart};
-    return {Response::Halt::stall, given_.stall, true};
+    return {Response::Halt::stall, given_.stall.at(strike.gpus), true, given_.fails};
   }
 
   int least_replicas(int replicas) const override {
@@ -24,9 +25,11 @@ class ReplicaRecoveryPolicy final : public RecoveryPolicy {
   }
   bool has_replicas() const override { return true; }
   Duration rejoin() const override { return given_.rejoin; }
+  Duration growth_stop() const override { return given_.grow; }
+  bool stalls_again() const override { return given_.stall_again; }
 
  private:
-  ReplicaRecovery given_;
+  const ReplicaRecovery& given_;
 };
 
 }  // namespace racksim

@@ -1,0 +1,9 @@
+# Each fault sends the whole job back to its last checkpoint, and all of its processes start again.
+description: the whole job restarts, which takes longer the larger it is
+keys:
+  detect: 1min                # Assumed, as in Sparing Strategies.
+  restart:                    # FT-HSDP's cold restarts. Beyond 98,304 GPUs this is extrapolated.
+    {16384: 200s, 98304: 900s}
+  overhead: 0%                # Assumed.
+  replica: null
+  degrade: null

@@ -1,0 +1,250 @@
+#include "model/jobs/learners/learner_job.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "model/jobs/learners/sync_traffic.hpp"
+
+namespace racksim {
+
+LearnerJob::LearnerJob(const Surroundings& around)
+    : plan_(around.job), traffic_(around.traffic), syncer_(plan_) {
+  learners_.reserve(plan_.learners.size());
+  for (const JobPlan& own : plan_.learners) {
+    learners_.push_back({std::make_unique<TrainingJob>(around.for_learner(own)), own.holder,
+                         to_seconds(plan_.training.step) / to_seconds(own.training.step)});
+  }
+}
+
+void LearnerJob::start() {
+  for (const Learner& learner : learners_) learner.job->start();
+  follow_bag(time_zero);
+  plan_ahead(time_zero);
+}
+
+JobTally LearnerJob::finish(Instant now) {
+  JobTally tally;
+  for (Learner& learner : learners_) {
+    const JobTally own = reach(learner, now).finish(now);
+    tally += own;
+    tally.output += part_of(own.output, learner.speed);
+  }
+  tally.trainer = tally.ledger;
+  tally.storage_rollbacks = checkpoints_read_;
+  tally.full_upload = tally.delta_upload = plan_.syncer.value().upload;
+  tally.uptime = uptime_ + (is_training() ? now - now_ : no_time);
+  return tally;
+}
+
+// A learner is left alone between its own events, so it is asked only now what the syncer's
+// checkpoints since then hold of it.
+TrainingJob& LearnerJob::reach(Learner& learner, Instant now) {
+  TrainingJob& job = *learner.job;
+  syncer_.advance(now);
+  const auto saved_at = [&](Instant taken) {
+    for (Saved known : {learner.durable, learner.newest}) {
+      if (known.taken != taken) continue;
+      // A corruption may have taken the learner back further since.
+      if (known.sync.position > job.progress().durable().position)
+        known.sync = job.progress().durable();
+      return known;
+    }
+    job.settle(taken);
+    return Saved{taken, job.progress().durable()};
+  };
+  const Saved durable = saved_at(syncer_.durable());
+  learner.newest = saved_at(syncer_.newest());
+  learner.durable = durable;
+  return job;
+}
+
+void LearnerJob::settle(Instant now) {
+  if (finished_) return;
+  for (Learner& learner : learners_) reach(learner, now).settle(now);
+  finished_ = plan_.training.work && sound_output() >= *plan_.training.work;
+}
+
+std::optional<observed::Sample> LearnerJob::sample(Instant now) const {
+  observed::Sample sum;
+  for (const Learner& learner : learners_)
+    sum.kept_gpu_hours += learner.job->sample(now).value().kept_gpu_hours;
+  return sum;
+}
+
+void LearnerJob::act(Instant now) {
+  const auto due =
+      std::ranges::find(learners_, now, [](const Learner& learner) { return learner.job->due(); });
+  if (due != learners_.end()) {
+    TrainingJob& job = reach(*due, now);
+    const bool had_state = !job.has_lost_state();
+    job.act(now);
+    if (had_state && job.has_lost_state()) follow_losses(bit_of(due->holder), now);
+  }
+  plan_ahead(now);
+}
+
+void LearnerJob::react(const Impacts& impacts, Instant now) {
+  std::uint64_t interrupted = 0;
+  std::uint64_t lost = 0;
+  for (Learner& learner : learners_) {
+    const Impact& impact = impacts[learner.holder];
+    if (!impact.any()) continue;
+    TrainingJob& job = reach(learner, now);
+    const std::int64_t interruptions = job.interruptions();
+    job.react(impacts, now);
+    if (job.interruptions() > interruptions) interrupted |= bit_of(learner.holder);
+    if (impact.struck() && job.has_lost_state()) lost |= bit_of(learner.holder);
+  }
+  if (std::popcount(interrupted) > 1) count_interruption_once(interrupted);
+  if (lost != 0) follow_losses(lost, now);
+  if (impacts[plan_.holder].network.bag) follow_bag(now);
+  plan_ahead(now);
+}
+
+// It counts as a restart if it is one for any of them. An eviction beside a fault counts too.
+void LearnerJob::count_interruption_once(std::uint64_t interrupted) {
+  std::vector<CauseId> counted;
+  for (const bool restarts : {true, false}) {
+    for (const Learner& learner : learners_) {
+      TrainingJob& job = *learner.job;
+      if ((interrupted & bit_of(learner.holder)) == 0 || job.has_lost_state() != restarts) continue;
+      if (std::ranges::count(counted, job.last_cause()) > 0) {
+        job.leave_interruption_uncounted();
+      } else {
+        counted.push_back(job.last_cause());
+      }
+    }
+  }
+}
+
+// These learners have just lost their state. If they are all, the syncer's is gone with them.
+void LearnerJob::follow_losses(std::uint64_t lost, Instant now) {
+  const auto is_left = [&](const Learner& learner) {
+    return (lost & bit_of(learner.holder)) == 0 && learner.job->has_started();
+  };
+  if (std::ranges::any_of(learners_, is_left)) return;
+  for (Learner& learner : learners_) reach(learner, now).lose_syncer(learner.durable.sync, now);
+  syncer_.begin_reading(now);
+  if (!std::exchange(awaits_syncer_, true)) ++checkpoints_read_;
+}
+
+void LearnerJob::follow_bag(Instant now) {
+  syncer_.advance(now);
+  syncer_.follow_storage(traffic_.health().storage_is_up(), now);
+  if (plan_.syncer.value().sync_bytes == 0) return;
+  const std::vector<double> paces = paces_that_syncs_allow(plan_, traffic_.lanes());
+  for (std::size_t index = 0; index < learners_.size(); ++index)
+    reach(learners_[index], now).limit_pace(paces[index], now);
+}
+
+void LearnerJob::take_delivery(const Transfer& done, Instant now) {
+  reach(learners_[number(done.tag.owner) - number(plan_.holder)], now).take_delivery(done, now);
+  plan_ahead(now);
+}
+
+void LearnerJob::follow_traffic(ExchangeSet retimed, Instant now) {
+  bool any = false;
+  for (Learner& learner : learners_) {
+    if ((retimed & bit_of(learner.holder)) == 0) continue;
+    reach(learner, now).review(now);
+    any = true;
+  }
+  if (any) plan_ahead(now);
+}
+
+void LearnerJob::follow_quorum(Instant now) {
+  const auto up =
+      std::ranges::count_if(learners_, [](const Learner& learner) { return learner.job->is_up(); });
+  const bool is_met = up >= plan_.syncer.value().quorum;
+  if (std::exchange(has_quorum_, is_met) == is_met) return;
+  for (Learner& learner : learners_) reach(learner, now).set_quorum(is_met, now);
+}
+
+void LearnerJob::plan_ahead(Instant now) {
+  syncer_.advance(now);
+  if (awaits_syncer_ && !syncer_.is_reading()) {
+    awaits_syncer_ = false;
+    for (Learner& learner : learners_) reach(learner, now).regain_syncer(now);
+  }
+  if (plan_.syncer.value().quorum > 1) follow_quorum(now);
+  if (is_training()) uptime_ += now - now_;
+  now_ = now;
+  training_ = 0;
+  due_ = plan_.training.work ? earliest_end(now) : never;
+  due_ = std::min(due_, syncer_.reading_ends());
+  for (const Learner& learner : learners_) {
+    training_ += learner.job->is_training() ? 1 : 0;
+    due_ = std::min(due_, learner.job->due());
+  }
+}
+
+// Corrupted work finishes no job.
+GpuTime LearnerJob::sound_output() const {
+  GpuTime sum = 0;
+  for (const Learner& learner : learners_) {
+    const CorruptedWork* const corrupted = learner.job->corruptions().earliest();
+    sum += part_of(
+        corrupted != nullptr ? corrupted->clean.output : learner.job->progress().odometer().output,
+        learner.speed);
+  }
+  return sum;
+}
+
+// Steps are rounded to ticks, so it aims a little early and asks again until the work is done.
+Instant LearnerJob::earliest_end(Instant now) {
+  double rate = 0;
+  double rounding = 0;
+  for (Learner& learner : learners_) {
+    TrainingJob& job = reach(learner, now);
+    job.settle(now);
+    if (!job.is_training() || job.corruptions().earliest() != nullptr) continue;
+    rate += job.progress().output_rate() * learner.speed;
+    rounding += 2.0 * plan_.training.gpus * learner.speed / static_cast<double>(learners_.size());
+  }
+  const GpuTime left = plan_.training.work.value() - sound_output();
+  if (left <= 0) return now;
+  if (rate == 0) return never;
+  const double ticks = 0.99 * (static_cast<double>(left) - rounding) / rate - 1;
+  return now + std::max(one_tick, from_seconds(ticks * to_seconds(one_tick)));
+}
+
+CauseId LearnerJob::idle_cause() const {
+  return is_training() ? no_id<CauseId> : learners_.front().job->idle_cause();
+}
+
+// The steps of the job go by the learner that is nearest to its own full pace.
+double LearnerJob::free_steps_per_second() const {
+  double most = 0;
+  for (const Learner& learner : learners_)
+    most = std::max(most, learner.job->free_steps_per_second() / learner.speed);
+  return most;
+}
+
+double LearnerJob::live_share() const {
+  double batches = 0;
+  for (const Learner& learner : learners_)
+    batches += learner.job->free_steps_per_second() * learner.job->live_share();
+  return batches == 0 ? 1
+                      : batches / static_cast<double>(learners_.size()) / free_steps_per_second();
+}
+
+// All learners are held back alike.
+void LearnerJob::feed(double steps_per_second) {
+  const double share = steps_per_second / free_steps_per_second();
+  for (Learner& learner : learners_) {
+    const double own = learner.job->free_steps_per_second();
+    learner.job->feed(steps_per_second == HUGE_VAL || own == 0 ? HUGE_VAL : share * own);
+  }
+  plan_ahead(now_);
+}
+
+GpuTime LearnerJob::output_lost_to(CauseId cause) const {
+  GpuTime sum = 0;
+  for (const Learner& learner : learners_)
+    sum += part_of(learner.job->output_lost_to(cause), learner.speed);
+  return sum;
+}
+
+}  // namespace racksim
