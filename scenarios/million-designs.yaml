@@ -1,12 +1,12 @@
 # Which recovery design keeps the million GPUs of prometheus-1m training? This ranks them:
-#   racksim compare million-designs
+#   racksim compare million-designs --figure goodput
 # Meta reported no single job of this size. Each design's times are those of its preset.
 version: 1
 name: million-designs
 description: recovery designs for the million GPUs of prometheus-1m, to rank with compare
 extends: prometheus-1m
 duration: 30d
-replications: 4
+replications: 5
 
 job:
   checkpoint:

@@ -56,6 +56,20 @@ void label_by_names(std::vector<Contender>& contenders) {
     each.label = labels.size() == contenders.size() ? each.result.scenario().label : each.name;
 }
 
+void log_warnings_on(const std::vector<Contender>& contenders) {
+  std::vector<std::vector<std::string>> by_scenario;
+  by_scenario.reserve(contenders.size());
+  for (const Contender& each : contenders) by_scenario.push_back(each.result.warnings());
+  if (contenders.size() > 2) {
+    return log_each_warning_once(
+        by_scenario, [&](std::size_t index) { return contenders[index].label; }, "scenario");
+  }
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    for (const std::string& warning : by_scenario[index])
+      log_warning(join({printable(contenders[index].name), warning}, ": "));
+  }
+}
+
 ExitStatus compare(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const RunOptions options = run_options_of(arguments);
@@ -70,10 +84,7 @@ ExitStatus compare(const Arguments& arguments) {
   for (const auto& [name, plan] : plans)
     contenders.push_back({name, run_with_progress(plan, options)});
   label_by_names(contenders);
-  for (const Contender& each : contenders) {
-    for (const std::string& warning : each.result.warnings())
-      log_warning(join({printable(contenders.size() > 2 ? each.label : each.name), warning}, ": "));
-  }
+  log_warnings_on(contenders);
   const Ranking ranking = rank_by(names_figure ? figure : figure_for_all(contenders), contenders);
   if (html) deliver(*html, compare_html(contenders, ranking, arguments.words));
   if (format != Format::text) {

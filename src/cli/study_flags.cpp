@@ -76,30 +76,39 @@ Sweep sweep_of(const Arguments& arguments) {
   return sweep;
 }
 
-void log_warnings_of(const Grid& grid, const std::vector<Point>& points) {
+void log_each_warning_once(const std::vector<std::vector<std::string>>& by_place,
+                           const std::function<std::string(std::size_t)>& describe,
+                           const std::string& noun) {
   struct Kind {
-    int first_point = 0;
+    std::size_t first_place = 0;
     std::string first_warning;
-    int further_points = 0;
+    int further_places = 0;
   };
   std::map<std::string, Kind> kinds;
-  for (const Point& point : points) {
-    for (const std::string& warning : point.summary.warnings) {
-      // Those that differ only in their numbers are told once.
+  for (std::size_t place = 0; place < by_place.size(); ++place) {
+    for (const std::string& warning : by_place[place]) {
       std::string words = warning;
       std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-      const auto [kind, is_new] = kinds.try_emplace(words, Kind{point.number, warning});
-      if (!is_new) ++kind->second.further_points;
+      const auto [kind, is_new] = kinds.try_emplace(words, Kind{place, warning});
+      if (!is_new) ++kind->second.further_places;
     }
   }
   for (const auto& [words, kind] : kinds) {
     const std::string others =
-        kind.further_points > 0
-            ? fmt::format(", and likewise at {}", counted(kind.further_points, "other point"))
+        kind.further_places > 0
+            ? fmt::format(", and likewise at {}", counted(kind.further_places, "other " + noun))
             : "";
-    log_warning(fmt::format("at {}{}: {}", printable(grid.describe(kind.first_point)), others,
+    log_warning(fmt::format("at {}{}: {}", printable(describe(kind.first_place)), others,
                             kind.first_warning));
   }
+}
+
+void log_warnings_of(const Grid& grid, const std::vector<Point>& points) {
+  std::vector<std::vector<std::string>> by_point;
+  by_point.reserve(points.size());
+  for (const Point& point : points) by_point.push_back(point.summary.warnings);
+  log_each_warning_once(
+      by_point, [&](std::size_t index) { return grid.describe(points[index].number); }, "point");
 }
 
 void refuse_if_none_is_valid(const std::vector<Point>& points) {

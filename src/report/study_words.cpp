@@ -261,7 +261,7 @@ std::string answer_of(const Ranking& ranking) {
 
 Rows ranking_rows(const Ranking& ranking) {
   const std::string& figure = ranking.figure;
-  Rows rows{{"", "", figure, "95% interval", "against the best", "largest loss"}};
+  Rows rows{{"", "", figure, "95% interval", "against 1", "largest loss"}};
   for (const auto& [contender, estimate, against_best] : ranking.standings) {
     const Result& result = contender->result;
     const bool is_known = !is_cut_short(result, figure);

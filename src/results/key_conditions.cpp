@@ -702,6 +702,7 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"job.checkpoint.memory.restore", interruption},
       {"job.checkpoint.memory.peer", interruption},
       {"job.checkpoint.delta.share", deltas},
+      {"job.recovery.preset", interruption},
       {"job.recovery.detect", interruption},
       {"job.recovery.detect", usual_detection},
       {"job.recovery.restart", interruption},

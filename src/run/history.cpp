@@ -1,7 +1,8 @@
 #include "run/history.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <map>
+#include <memory>
 #include <utility>
 
 #include "run/replications.hpp"
@@ -15,6 +16,8 @@ class Historian {
       : plan_(plan), history_(history), awaits_restart_(plan.layout.holdings.size()) {}
 
   void note(const Observation& seen) {
+    if (seen.as<observed::PartEvent>() != nullptr || seen.is<observed::Eviction>())
+      by_last_fault_.clear();
     if (const auto* const spares = seen.as<observed::Spares>())
       history_.spares.change_to(spares->free_domains, seen.at);
     if (const auto* const draw = seen.as<observed::Draw>()) {
@@ -25,7 +28,10 @@ class Historian {
   }
 
  private:
-  using Stop = std::tuple<Instant, JobId, CauseId>;
+  struct Stop {
+    int interval = 0;
+    bool is_restart = false;
+  };
 
   void note_of_job(const Observation& seen, JobId id) {
     JobHistory& job = history_.jobs[id];
@@ -36,27 +42,32 @@ class Historian {
     } else if (const auto* const workers = seen.as<observed::Workers>()) {
       job.workers_up.change_to(workers->stopped ? 0 : workers->up, seen.at);
     } else if (seen.is<observed::Interruption>()) {
-      // One fault can stop several learners.
-      const Stop stop{seen.at, id, seen.cause()};
-      if (plan_.jobs[id].syncer && std::exchange(last_stop_, stop) == stop) return;
-      const double share = to_seconds(seen.at - time_zero) / to_seconds(history_.length);
-      const int interval = std::min(static_cast<int>(share * History::counting_intervals),
-                                    History::counting_intervals - 1);
-      ++history_.interruptions[interval];
-      awaits_restart_[seen.holder] = interval;
-    } else if (seen.is<observed::JobRestart>() && awaits_restart_[seen.holder]) {
-      ++history_.job_restarts[*std::exchange(awaits_restart_[seen.holder], std::nullopt)];
+      awaits_restart_[seen.holder] = count_interruption(seen, id);
+    } else if (const auto stop = awaits_restart_[seen.holder];
+               stop && seen.is<observed::JobRestart>()) {
+      if (!std::exchange(stop->is_restart, true)) ++history_.job_restarts[stop->interval];
     } else if (next != nullptr && next->activity != Activity::detect &&
                next->activity != Activity::replica_stall) {
       awaits_restart_[seen.holder].reset();
     }
   }
 
+  // One fault can stop several learners.
+  std::shared_ptr<Stop> count_interruption(const Observation& seen, JobId id) {
+    std::shared_ptr<Stop>& stop = by_last_fault_[{id, seen.cause()}];
+    if (stop) return stop;
+    const double share = to_seconds(seen.at - time_zero) / to_seconds(history_.length);
+    stop = std::make_shared<Stop>(Stop{std::min(
+        static_cast<int>(share * History::counting_intervals), History::counting_intervals - 1)});
+    ++history_.interruptions[stop->interval];
+    return stop;
+  }
+
   const Plan& plan_;
   History& history_;
-  // The interval of an interruption that may still turn into a restart.
-  Table<HolderId, std::optional<int>> awaits_restart_;
-  std::optional<Stop> last_stop_;
+  // An interruption that may still turn into a restart.
+  Table<HolderId, std::shared_ptr<Stop>> awaits_restart_;
+  std::map<std::pair<JobId, CauseId>, std::shared_ptr<Stop>> by_last_fault_;
 };
 
 }  // namespace

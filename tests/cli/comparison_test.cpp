@@ -28,6 +28,40 @@ TEST_F(Studies, CompareSaysWhatItCanTell) {
             nlohmann::json::parse(R"({"mean": 0, "ci95": [0, 0], "significant": false})"));
 }
 
+// In the order of their rows, by the first letters of their names.
+std::string order_in(const std::string& table) {
+  std::string order;
+  for (const char* rank : {"\n  1  ", "\n  2  ", "\n  3  "})
+    order += table.at(table.find(rank) + 6);
+  return order;
+}
+
+TEST_F(Studies, CompareRanksManyUnderTheirNames) {
+  scratch.write("a.yaml", "{extends: base.yaml, name: middling}");
+  scratch.write("b.yaml", "{extends: base.yaml, name: slow, job: {recovery: {detect: 9min}}}");
+  scratch.write("c.yaml", "{extends: base.yaml, name: quick, job: {recovery: {detect: 1s}}}");
+  const std::string command = "racksim compare a.yaml b.yaml c.yaml";
+  const std::string table = succeed(command);
+  EXPECT_THAT(table, AllOf(HasSubstr("Of 3, quick has the highest goodput"), HasSubstr("█")));
+  EXPECT_EQ(order_in(table), "qms");
+  EXPECT_EQ(order_in(succeed(command + " --figure mtbi_gpu_hours")), "smq");
+  EXPECT_THAT(succeed(command + " --figure ledger.detect"), HasSubstr("quick has the lowest"));
+  const nlohmann::json ranking =
+      nlohmann::json::parse(succeed(command + " --format json")).at("ranking");
+  EXPECT_EQ(ranking.at(2).at("name"), "b.yaml");
+  EXPECT_LT(ranking.at(2).at("against_best").at("ci95").at(1), 0);
+  EXPECT_THAT(scratch.shell(command + " --figure cost.total").err,
+              HasSubstr("no scenario gives it"));
+}
+
+TEST_F(Studies, CompareTakesTheSweepOfAScenarioThatIsNamedAlone) {
+  scratch.write("designs.yaml", R"(
+extends: base.yaml
+sweep: {zip: true, vary: {name: [slow, quick, middling], job.recovery.detect: [9min, 1s, 1min]}}
+)");
+  EXPECT_EQ(order_in(succeed("racksim compare designs.yaml")), "qms");
+}
+
 // Some 300 interruptions, each an hour longer, take most of the 20 days.
 TEST_F(Studies, OneReplicationDoesNotCallALargeChangeSmall) {
   for (const std::string command : {"compare", "sensitivity"}) {

@@ -34,7 +34,7 @@ TEST(Invariants, HoldInRandomScenarios) {
   kinds.insert(observed::Repeat::name);  // Takes more cycles than these runs have.
   kinds.insert(observed::Sample::name);  // Only a History asks for it.
   EXPECT_EQ(kinds.size(), std::variant_size_v<observed::Event>);
-  EXPECT_EQ(activities.size(), static_cast<std::size_t>(Activity::ramp) + 1);
+  EXPECT_EQ(activities.size(), static_cast<std::size_t>(Activity::quorum_wait) + 1);
 }
 
 TEST(Invariants, HoldWhereCyclesAreToldAsRepeats) {
@@ -96,6 +96,16 @@ TEST(FaultAtEveryMoment, OfReplicaRecoveries) {
                   "job.checkpoint={interval: 10min, stall: 1min, persist: 3min}",
                   "job.recovery.replica={gpus: 64, stall: 3min, rejoin: 6min, min: 3}"},
                  {{0, "host", 1, 0}, {0, "domain", 1, 7}, {0, "pod", 0, 0}});
+}
+
+TEST(FaultAtEveryMoment, OfElasticLearnersOnDegradedDomains) {
+  try_everywhere(
+      {{12.5, "host", 0, 14}, {30, "building", 0, 2}},
+      {"duration=55min", "job.gpus=288", "cluster.spares.gpus_per_domain=0",
+       "job.learners={count: 2, sync_every: 7, quorum: 2}", "job.checkpoint.interval=9min",
+       "job.recovery.replica={gpus: 72, rejoin: 6min, min: 1, grow: 1min}",
+       "job.recovery.replica.stall_again=false", "job.recovery.degrade.min=64"},
+      {{0, "host", 1, 9}, {0, "domain", 2, 0}});
 }
 
 TEST(FaultAtEveryMoment, OfUploadsAndRestores) {

@@ -46,9 +46,9 @@ class StudyPage : public Reporting {
 
 TEST_F(StudyPage, CompareShowsLevelsAndPairedChanges) {
   open("compare small.yaml --vary job.recovery.detect=1min,10s,5min");
-  expect_bars("levels", 0, result.at("scenarios"), "/metrics/goodput");
+  expect_bars("levels", 0, result.at("ranking"), "/value");
   expect_bars("changes", 0, result.at("differences"), "/metrics/goodput");
-  EXPECT_EQ(page.chart("levels").at("y").at("labels"), each(result.at("scenarios"), "/name"));
+  EXPECT_EQ(page.chart("levels").at("y").at("labels"), each(result.at("ranking"), "/label"));
   for (int index = 0; index < 3; ++index) {
     Json buckets;
     for (const std::string name : page.chart("ledgers").at("y").at("labels"))
@@ -63,8 +63,9 @@ TEST_F(StudyPage, CompareGoesByEffectiveGpusIfAnyPlatformDiffers) {
   scratch.write("slow.yaml", "extends: small.yaml\njob: {recovery: {detect: 5min}}\n");
   scratch.write("next.yaml", "extends: small.yaml\ncluster: {platform: san-miguel}\n");
   open("compare small.yaml slow.yaml next.yaml");
-  expect_bars("levels", 0, result.at("scenarios"), "/metrics/effective_gpus");
-  EXPECT_THAT(shown("answer"), HasSubstr("next.yaml has the highest effective_gpus"));
+  expect_bars("levels", 0, result.at("ranking"), "/value");
+  EXPECT_EQ(result.at("figure"), "effective_gpus");
+  EXPECT_THAT(shown("answer"), HasSubstr("next has the highest effective_gpus"));
 }
 
 // Six spare GPUs are invalid, and leave a gap.

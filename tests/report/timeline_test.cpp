@@ -170,12 +170,14 @@ TEST(TraceAndHistory, AgreeWithTheResultInRandomScenarios) {
     for (const auto& [name, slices] : trace.tracks) {
       if (name.ends_with("/interruptions")) marks += static_cast<double>(slices.size());
     }
-    EXPECT_EQ(marks, mean(result, "interruptions"));
-    for (const JobId id : result.plan->jobs.ids()) {
-      const JobPlan& job = result.plan->jobs[id];
-      if (job.serving) continue;
-      EXPECT_EQ(trace.covered((job.given->name.empty() ? "job" : job.given->name) + "/job"),
-                result.tallies[0].jobs[id].elapsed);
+    // Each learner that a fault stops has a mark.
+    const JobPlan& job = *result.plan->sole_job();
+    EXPECT_GE(marks, mean(result, "interruptions"));
+    EXPECT_LE(marks, mean(result, "interruptions") * job.given->learner_count());
+    for (int learner = 0; learner < job.given->learner_count(); ++learner) {
+      const std::string track =
+          job.syncer ? "learner " + std::to_string(learner) + ": activity" : "job";
+      EXPECT_EQ(trace.covered("job/" + track), result.tallies[0].elapsed);
     }
 
     const History history = history_of(result, 0);

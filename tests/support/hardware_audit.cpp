@@ -53,12 +53,20 @@ class BareFleet {
     } else if (fleet_.next_eviction() == now) {
       fleet_.evict_next();
     } else if (const auto fault = faults_.take(fleet_)) {
-      fleet_.fail(*fault, now);
+      const Impacts impacts = fleet_.fail(*fault, now).impacts;
       outages_.note(*fault);
+      if (now >= time_zero) interrupt(impacts, now);
     }
   }
 
  private:
+  void interrupt(const Impacts& impacts, Instant now) {
+    for (const HolderId holder : impacts.ids()) {
+      if (impacts[holder].struck()) fleet_.degraded().note_interruption(holder);
+    }
+    if (fleet_.degraded().are_to_be_regrouped()) fleet_.regroup_degraded(now);
+  }
+
   const Plan& plan_;
   Random random_;
   Fleet fleet_;
@@ -92,9 +100,10 @@ class Census {
         usable_(outages.usable_gpus(now)),
         seats_(seats_in(layout_, fleet)) {}
 
-  // Each rank of a filled place is on a sound GPU of its own.
+  // Each rank of a filled place is on a sound GPU of its own, as far as a degraded domain has any.
   void expect_ranks_seated() const {
     Table<HolderId, int> held(layout_.holdings.size());
+    int degraded = 0;
     for (const DomainId domain : layout_.domains.ids()) {
       const Seat& seat = seats_[domain];
       ASSERT_EQ(fleet_.occupancy().tenant(domain).holder, seat.holder);
@@ -108,10 +117,14 @@ class Census {
         if (!on_it.empty()) ranks.insert(on_it.front().first);
       }
       const Span wanted = place_of(seat).ranks;
-      ASSERT_EQ(std::ssize(ranks), wanted.count);
-      for (int rank = wanted.first; rank < wanted.past(); ++rank) ASSERT_TRUE(ranks.contains(rank));
+      const int seated = std::min(wanted.count, usable_in(domain));
+      ASSERT_EQ(std::ssize(ranks), seated);
+      ASSERT_GE(seated, least_gpus_at(seat));
+      for (int rank = 0; rank < seated; ++rank) ASSERT_TRUE(ranks.contains(wanted.first + rank));
+      degraded += seated < wanted.count ? 1 : 0;
       held[seat.holder] += wanted.count;
     }
+    ASSERT_EQ(fleet_.degraded().count(), degraded);
     for (const HolderId holder : held.ids())
       ASSERT_EQ(fleet_.placement(holder).held_gpus(), held[holder]);
   }
@@ -138,6 +151,25 @@ class Census {
   const Place& place_of(Seat seat) const {
     return layout_.holdings[seat.holder].places[seat.place];
   }
+  int usable_in(DomainId domain) const {
+    const Span gpus = layout_.domains[domain].gpus;
+    return static_cast<int>(std::count(&usable_[gpus.first], &usable_[gpus.first] + gpus.count, 1));
+  }
+  int least_gpus_at(Seat seat) const {
+    const Holding& holding = layout_.holdings[seat.holder];
+    const auto& degrade = plan_.jobs[holding.job].given->recovery.degrade;
+    const int ranks = place_of(seat).ranks.count;
+    return degrade && !holding.independent ? std::min(ranks, degrade->min.of(ranks)) : ranks;
+  }
+  // Whether a borrower, or else an owner, has a domain there that `holds`.
+  template <class Holds>
+  bool any_taken(const Pool& pool, bool is_borrowed, Holds holds) const {
+    return std::ranges::any_of(pool.domains, [&](DomainId domain) {
+      const Seat& seat = seats_[domain];
+      return seat.is_taken() && layout_.holdings[seat.holder].borrows == is_borrowed &&
+             holds(domain);
+    });
+  }
   ReplicaId replica_of(Seat seat) const {
     return ReplicaId{layout_.holdings[seat.holder].replicas_of(place_of(seat).ranks).first};
   }
@@ -146,11 +178,16 @@ class Census {
   void expect_nothing_to_fill(Seat empty, const std::set<ReplicaId>& broken) const {
     const Place& place = place_of(empty);
     const Pool& pool = layout_.pools[place.pool];
+    const auto is_degraded = [&](DomainId domain) {
+      return usable_in(domain) < place_of(seats_[domain]).ranks.count;
+    };
+    // Spares are then kept for the owner's next interruption.
+    if (layout_.holdings[empty.holder].borrows && any_taken(pool, false, is_degraded)) return;
+    const bool may_await_notice = any_taken(pool, true, [](DomainId) { return true; });
+    const int needed = may_await_notice ? place.ranks.count : least_gpus_at(empty);
     int cold = pool.cold_spares;
     for (const DomainId domain : pool.domains) {
-      const Span gpus = layout_.domains[domain].gpus;
-      if (std::count(&usable_[gpus.first], &usable_[gpus.first] + gpus.count, 1) <
-              place.ranks.count ||
+      if (usable_in(domain) < needed ||
           may_do_without(empty.holder, layout_.domains[domain].building))
         continue;
       const Seat& seat = seats_[domain];
@@ -170,8 +207,7 @@ class Census {
   bool may_do_without(HolderId holder, BuildingId building) const {
     const Holding& holding = layout_.holdings[holder];
     const Placement& placement = fleet_.placement(holder);
-    const Amount least =
-        holding.independent ? Amount{1} : plan_.jobs[holding.job].training.least_replicas;
+    const Amount least = holding.independent ? Amount{1} : plan_.training_of(holder).least_replicas;
     return (plan_.senders() & bit_of(holder)) != 0 && holding.gpus_in[building] == 0 &&
            placement.held_by_building()[building] == 0 && placement.whole_replicas() > 0 &&
            placement.whole_replicas() >= least.of(placement.wanted_gpus() / holding.replica_gpus);

@@ -18,13 +18,20 @@ namespace {
 struct Share {
   const Holding& holding;
   const JobPlan& job;
+  const TrainingRules& rules;
   const JobTally& tally;
+  const Ledger& ledger;
+  bool has_other_slowdown;                // Hidden faults or power caps may slow it.
   std::vector<Observation> observations;  // Its own, and one for its end.
 
   Share(const Plan& plan, const Replication& run, HolderId holder)
       : holding(plan.layout.holdings[holder]),
         job(plan.jobs[holding.job]),
-        tally(run.tally.jobs[holding.job]) {
+        rules(plan.training_of(holder)),
+        tally(run.tally.jobs[holding.job]),
+        ledger(run.tally.ledgers[holder]),
+        has_other_slowdown(plan.power || plan.faults.warm_up > no_time ||
+                           !only<observed::Onset>(run.observations).empty()) {
     std::copy_if(run.observations.begin(), run.observations.end(), std::back_inserter(observations),
                  [&](const Observation& seen) { return seen.holder == holder; });
     observations.push_back({time_zero + tally.elapsed, observed::End{}});
@@ -76,22 +83,35 @@ void expect_causes_add_up(const Subject& subject, const ReadJobs& read) {
   EXPECT_EQ(interruptions, work.job_restarts + work.replica_recoveries);
 }
 
-void expect_trainer_adds_up(const Plan& plan, const Share& share, const CauseTallies& causes) {
-  const TrainingRules& rules = share.job.training;
-  const Ledger& ledger = share.tally.trainer;
-  expect_no_negative_time(ledger);
-  EXPECT_EQ(ticks(ledger.total()),
-            ticks(share.time_in_places([&](PlaceId id) { return rules.place_weights[id]; })));
-  const bool ramps = plan.power && plan.power->ramp_cause != no_id<CauseId>;
-  EXPECT_LE(ticks(ledger[Bucket::waiting] - (ramps ? causes[plan.power->ramp_cause].lost : 0)),
-            ticks(gpu_time(rules.gpus, share.tally.holding.short_of_hardware)));
-  if (rules.later_eras.empty() && !crosses_bag(rules.exchange)) {
-    EXPECT_EQ(ticks(share.tally.output), ticks(ledger[Bucket::productive]));
+void expect_trainer_adds_up(const Share& share) {
+  expect_no_negative_time(share.ledger);
+  EXPECT_EQ(ticks(share.ledger.total()),
+            ticks(share.time_in_places([&](PlaceId id) { return share.rules.place_weights[id]; })));
+}
+
+// Of one job, with all of its learners.
+void expect_training_adds_up(const Subject& subject) {
+  const Plan& plan = subject.plan;
+  const JobPlan& job = plan.jobs[subject.job.value()];
+  const JobTally& tally = subject.tally.jobs[subject.job.value()];
+  const TrainingRules& rules = job.training;
+  GpuTime for_hardware = tally.trainer[Bucket::waiting];
+  for (const CauseId cause : {plan.power ? plan.power->ramp_cause : no_id<CauseId>,
+                              job.trainers().front().training.quorum_cause})
+    for_hardware -= cause == no_id<CauseId> ? 0 : subject.causes()[cause].lost;
+  EXPECT_LE(ticks(for_hardware), ticks(gpu_time(rules.gpus, tally.holding.short_of_hardware)));
+  const auto keeps_usual_speed = [&](const JobPlan& trainer) {
+    const TrainingRules& own = trainer.training;
+    return own.later_eras.empty() && !crosses_bag(own.exchange) && own.step == rules.step;
+  };
+  if (std::ranges::all_of(job.trainers(), keeps_usual_speed)) {
+    EXPECT_EQ(ticks(tally.output), ticks(tally.trainer[Bucket::productive]));
   }
-  if (!share.tally.done) return;
-  // The last microsecond may train more than was left.
-  const GpuTime surplus = share.tally.output - rules.work.value();
-  EXPECT_TRUE(surplus >= 0 && surplus < rules.gpus) << "it ends with its work";
+  if (!tally.done) return;
+  // The last microsecond may train more than was left, and learners may differ in speed.
+  const GpuTime surplus = tally.output - rules.work.value();
+  EXPECT_TRUE(surplus >= 0 && surplus < rules.gpus * (job.syncer ? 4 : 1))
+      << "it ends with its work";
 }
 
 struct JobSize {
@@ -105,7 +125,7 @@ JobSize size_at(const Share& share, Instant time) {
   for (const PlaceId id : share.holding.places.ids()) {
     const Place& place = share.holding.places[id];
     if (place.opens > time) continue;
-    weight += share.job.training.place_weights[id];
+    weight += share.rules.place_weights[id];
     for (const ReplicaId replica : share.holding.replicas_of(place.ranks)) replicas.insert(replica);
   }
   return {weight, static_cast<int>(replicas.size())};
@@ -113,7 +133,7 @@ JobSize size_at(const Share& share, Instant time) {
 
 // The reader of the log takes each `rate` on trust, as it does not know what a replica weighs.
 void expect_rates_follow_replicas(const Share& share) {
-  const TrainingRules& rules = share.job.training;
+  const TrainingRules& rules = share.rules;
   Instant now = time_zero;
   Activity activity = Activity::training;
   std::set<ReplicaId> out;
@@ -134,8 +154,78 @@ void expect_rates_follow_replicas(const Share& share) {
   }
 }
 
+// What the overhead and the weakest domains of the live replicas leave of the pace.
+double pace_with(const Share& share, const std::map<PlaceId, int>& degraded,
+                 const std::set<ReplicaId>& out, int live_gpus) {
+  const Recovery& recovery = share.job.given->recovery;
+  std::map<ReplicaId, double> lacking;
+  for (const auto& [id, gpus] : degraded) {
+    const Span ranks = share.holding.places[id].ranks;
+    double& most = lacking[ReplicaId{share.holding.replicas_of(ranks).first}];
+    most = std::max(most, 1 - (1 + recovery.degrade.value().boost) * gpus / ranks.count);
+  }
+  double lost = 0;
+  for (const auto& [replica, part] : lacking)
+    lost += out.contains(replica) ? 0 : part * share.rules.replica_weights[replica];
+  return (1 - recovery.overhead) * (1 - lost / live_gpus);
+}
+
+void expect_pace_follows_degraded_domains(const Share& share) {
+  const bool is_all = !share.rules.exchange && !share.job.rl && !share.has_other_slowdown;
+  Instant now = time_zero;
+  Activity activity = Activity::training;
+  observed::Rate rate{share.rules.gpus, share.rules.gpus};
+  std::set<ReplicaId> out;
+  std::map<PlaceId, int> degraded;
+  for (const Observation& seen : share.observations) {
+    if (activity == Activity::training && seen.at > now) {
+      const double expected = pace_with(share, degraded, out, rate.live_gpus);
+      ASSERT_LE(rate.pace, expected + 1e-9);
+      ASSERT_TRUE(!is_all || rate.pace > expected - 1e-9) << rate.pace << " for " << expected;
+    }
+    now = seen.at;
+    if (const auto* const event = seen.as<observed::Rate>()) rate = *event;
+    if (const auto* const event = seen.as<observed::NewActivity>()) activity = event->activity;
+    if (const auto* const event = seen.as<observed::ReplicaOut>()) out.insert(event->replica);
+    if (const auto* const event = seen.as<observed::ReplicaBack>()) out.erase(event->replica);
+    if (const auto* const event = seen.as<observed::DomainLeft>()) degraded.erase(event->place);
+    if (const auto* const event = seen.as<observed::Degraded>())
+      degraded[event->place] = event->gpus;
+  }
+}
+
+// Learners train while a quorum of them is up, and wait for it only while it is not.
+void expect_uptime_and_quorum(const Plan& plan, const Replication& run, JobId id) {
+  const JobPlan& job = plan.jobs[id];
+  const Instant end = time_zero + run.tally.jobs[id].elapsed;
+  std::map<HolderId, Activity> activities;
+  const auto count = [&](const std::set<Activity>& any) {
+    return std::ranges::count_if(activities,
+                                 [&](const auto& each) { return any.contains(each.second); });
+  };
+  Instant now = time_zero;
+  Duration uptime{};
+  for (const Observation& seen : run.observations) {
+    if (seen.holder != no_id<HolderId> && plan.layout.holdings[seen.holder].job != id) continue;
+    if (seen.is<observed::Repeat>()) return;
+    if (const Instant until = std::min(seen.at, end); until > now) {
+      const auto training = count({Activity::training});
+      const auto waiting = count({Activity::quorum_wait});
+      const bool has_quorum =
+          training + waiting + count({Activity::maintenance, Activity::ramp, Activity::growth}) >=
+          (job.syncer ? job.syncer->quorum : 1);
+      ASSERT_EQ(has_quorum ? waiting : training, 0);
+      uptime += training > 0 ? until - now : no_time;
+      now = until;
+    }
+    if (const auto* const next = seen.as<observed::NewActivity>())
+      activities[seen.holder] = next->activity;
+  }
+  EXPECT_EQ(uptime.count(), run.tally.jobs[id].uptime.count());
+}
+
 void expect_workers_add_up(const Share& share) {
-  const Ledger ledger = share.tally.workers();
+  const Ledger& ledger = share.ledger;
   expect_no_negative_time(ledger);
   EXPECT_EQ(ticks(ledger.total()), ticks(gpu_time(share.holding.gpus, share.tally.elapsed)));
 }
@@ -185,8 +275,10 @@ Bucket bucket_of(Activity activity) {
       return Bucket::detect;
     case Activity::waiting:
     case Activity::ramp:
+    case Activity::quorum_wait:
       return Bucket::waiting;
     case Activity::replica_stall:
+    case Activity::growth:
     case Activity::restart:
     case Activity::restore:
       return Bucket::restart;
@@ -219,13 +311,16 @@ void audit_ledgers(const Plan& plan, const Replication& run) {
     if (share.holding.independent) {
       expect_workers_add_up(share);
     } else {
-      expect_trainer_adds_up(plan, share, Subject{plan, run.tally, share.holding.job}.causes());
+      expect_trainer_adds_up(share);
       expect_rates_follow_replicas(share);
+      expect_pace_follows_degraded_domains(share);
     }
   }
   for (const JobId job : plan.jobs.ids()) {
     SCOPED_TRACE("job " + std::to_string(number(job)));
     expect_causes_add_up({plan, run.tally, job}, read);
+    if (plan.jobs[job].trains()) expect_training_adds_up({plan, run.tally, job});
+    if (plan.jobs[job].trains()) expect_uptime_and_quorum(plan, run, job);
     EXPECT_EQ(ticks(run.tally.jobs[job].holding.wanted), ticks(wanted[job]));
   }
 }

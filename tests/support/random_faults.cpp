@@ -36,14 +36,20 @@ void FaultWriter::add_faults(const Layout& layout) {
     set("      component", name_of(component));
     set("      mtbf", fmt::format("{}min", count_of(layout, component) * between(8, 100)));
     set("      repair", time_or_distribution(30));
-    if (can_be_rerouted(component) && chance(0.6))
-      set("      rerouted", fmt::format("{}%", 25 * between(0, 4)));
+    bool is_rerouted = can_be_rerouted(component) && chance(0.6);
+    if (is_rerouted) set("      rerouted", fmt::format("{}%", 25 * between(0, 4)));
+    add_design([&] {
+      if (chance(0.15)) set("      restart_factor", any_of({"0.1", "2"}));
+      if (component != Component::nvlink_switch || chance(0.5)) return;
+      is_rerouted = true;
+      set("      rerouted", share(100));
+    });
     if (chance(0.2)) {
       set("      detect", time_or_distribution(6));
     } else if (chance(0.2)) {
       set("      detect_factor", between(0, 4));
     }
-    add_class_patterns(component);
+    add_class_patterns(component, !is_rerouted);
   }
   if (crews > 0 || has_patterns_) add_shop(crews);
   if (classes > 0) add_fleet_patterns();
@@ -88,7 +94,7 @@ void FaultWriter::add_timeline(const std::string& indent) {
   }
 }
 
-void FaultWriter::add_class_patterns(Component component) {
+void FaultWriter::add_class_patterns(Component component, bool may_hide) {
   if (pattern(0.2)) add_timeline("      ");
   if (is_network(component)) return;
   fails_in_pods_ = true;
@@ -108,7 +114,7 @@ void FaultWriter::add_class_patterns(Component component) {
     set("        scope",
         component < Component::domain ? any_of({"domain", "pod", "building", "site"}) : "site");
   }
-  if (component == Component::cooling_unit || !pattern(0.5)) return;
+  if (!may_hide || component == Component::cooling_unit || !pattern(0.5)) return;
   const bool straggles = chance(0.5);
   open(straggles ? "      straggler" : "      corruption");
   set("        found", time_or_distribution(60));
@@ -130,6 +136,9 @@ void FaultWriter::add_fleet_patterns() {
   set("    recall", share(100));
   set("    precision", any_of({"30%", "80%", "100%"}));
   set("    stop", time(0, 3));
+  add_design([&] {
+    if (chance(0.4)) set("    lead", time_or_distribution(4));
+  });
 }
 
 void FaultWriter::add_trace() {
@@ -184,6 +193,9 @@ void FaultWriter::add_script(const Layout& layout) {
     set("      index", between(0, count_of(layout, component) - 1));
     set("      repair", time(0, 40));
     if (can_be_rerouted(component)) set("      rerouted", chance(0.6));
+    add_design([&] {
+      if (component == Component::nvlink_switch && chance(0.5)) set("      rerouted", true);
+    });
     set("      cause", any_of({"script", "class_0", "other"}));
     if (chance(0.2)) set("      detect", time(0, 6));
   }

@@ -20,7 +20,7 @@ class FaultWriter : public PowerWriter {
   Component any_component(const Layout& layout);
   void add_shop(int crews);
   void add_timeline(const std::string& indent);
-  void add_class_patterns(Component component);
+  void add_class_patterns(Component component, bool may_hide);
   void add_fleet_patterns();
   void add_trace();
   void add_script(const Layout& layout);

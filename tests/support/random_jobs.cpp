@@ -1,5 +1,6 @@
 #include "support/random_jobs.hpp"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -8,7 +9,7 @@
 namespace racksim::testing {
 
 void JobWriter::add_other_jobs(int slice, bool may_borrow) {
-  const auto of_last_job = std::pair(has_model_, replica_gpus_);
+  const auto of_last_job = std::tuple(has_model_, replica_gpus_, learners_, may_degrade_);
   open("jobs");
   for (int left = between(1, 3); left > 0; --left) {
     open_job(fmt::format("job_{}", left));
@@ -18,7 +19,7 @@ void JobWriter::add_other_jobs(int slice, bool may_borrow) {
     if (chance(0.15)) set("  platform", any_of({"small", "second"}));
     chance(0.25) ? add_serving() : add_small_trainer(slice, borrows);
   }
-  std::tie(has_model_, replica_gpus_) = of_last_job;
+  std::tie(has_model_, replica_gpus_, learners_, may_degrade_) = of_last_job;
 }
 
 void JobWriter::open_job(const std::string& name) {
@@ -29,7 +30,10 @@ void JobWriter::open_job(const std::string& name) {
 void JobWriter::add_small_trainer(int slice, bool borrows) {
   has_model_ = chance(0.25);
   replica_gpus_ = chance(0.6) ? between(1, slice) : 0;
-  const int gpus = replica_gpus_ > 0 ? replica_gpus_ * between(1, 3) : between(1, 2 * slice);
+  add_design([&] { learners_ = chance(0.1) ? 2 : 0; });
+  may_degrade_ = replica_gpus_ == slice;
+  const int each = replica_gpus_ > 0 ? replica_gpus_ * between(1, 3) : between(1, 2 * slice);
+  const int gpus = each * std::max(learners_, 1);
   set("  gpus", borrows && chance(0.5) ? "fill" : std::to_string(gpus));
   add_checkpoints();
   add_recovery();
@@ -61,10 +65,10 @@ void JobWriter::add_checkpoints() {
   open("  checkpoint");
   set("    interval", time(1, chance(0.5) ? 4 : 30));
   set("    stall", time(0, 2));
-  if (pattern(0.3)) set("    bad", share(100));
+  if (learners_ == 0 && pattern(0.3)) set("    bad", share(100));
   if (chance(0.3)) {
     set("    size", fmt::format("{}MB", between(1000, 200'000)));
-    if (chance(0.5)) {
+    if (learners_ == 0 && chance(0.5)) {
       open("    delta");
       set("      share", fmt::format("{}%", between(1, 100)));
       set("      full_every", between(1, 6));
@@ -72,7 +76,7 @@ void JobWriter::add_checkpoints() {
   } else if (!has_model_ || chance(0.5)) {
     set("    persist", time(0, 8));
   }
-  if (!chance(0.4)) return;
+  if (learners_ > 0 || !chance(0.4)) return;
   open("    memory");
   set("      interval", chance(0.3) ? "1s" : time(1, 6));
   set("      stall", time(0, 1));
@@ -80,17 +84,51 @@ void JobWriter::add_checkpoints() {
   set("      peer", any_of({"none", "host", "domain", "pod"}));
 }
 
+std::string JobWriter::time_or_table(int high_minutes) {
+  std::string value = time(0, high_minutes);
+  add_design([&] {
+    if (chance(0.85)) return;
+    const std::string small = time(1, high_minutes);
+    value = fmt::format("{{1: {}, 64: {}}}", small, time(1, high_minutes));
+  });
+  return value;
+}
+
+void JobWriter::add_learners() {
+  open("  learners");
+  set("    count", learners_);
+  set("    sync_every", between(1, 12));
+  if (chance(0.4)) set("    quorum", between(1, learners_));
+  if (chance(0.3)) set("    efficiency", share_between(50, 100));
+}
+
 void JobWriter::add_recovery() {
+  if (learners_ > 0) add_design([&] { add_learners(); });
   open("  recovery");
   set("    detect", time(0, 3));
-  set("    restart", time(0, 8));
+  set("    restart", time_or_table(8));
+  add_design([&] {
+    if (chance(0.15)) set("    overhead", share(30));
+  });
   if (pattern(0.3)) set("    restart_fails", share(60));
   if (replica_gpus_ == 0) return;
+  add_design([&] {
+    if (!may_degrade_ || chance(0.4)) return;
+    open("    degrade");
+    set("      min", any_of({"1", "50%", "75%"}));
+    if (chance(0.3)) set("      boost", share(50));
+  });
   open("    replica");
   set("      gpus", replica_gpus_);
-  set("      stall", time(0, 3));
+  set("      stall", time_or_table(3));
   set("      rejoin", time(0, 10));
   set("      min", any_of({"1", "1", "50%", "75%", "100%"}));
+  add_design([&] {
+    if (chance(0.4)) set("      reach", any_of({"2", "all"}));
+    if (chance(0.3)) set("      grow", time(0, 3));
+    if (chance(0.3)) set("      fails", share(70));
+    if (chance(0.3)) set("      stall_again", false);
+  });
   if (chance(0.15)) set("      state", fmt::format("{}MB", between(0, 200'000)));
 }
 

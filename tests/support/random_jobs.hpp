@@ -17,15 +17,19 @@ class JobWriter : public ScenarioWriter {
   void add_steps(int gpus);
   void add_checkpoints();
   void add_recovery();
+  void add_learners();
   void add_rollouts(int slice);
   void add_serving();
 
   // Of the job that is being written.
   bool has_model_ = false;
   int replica_gpus_ = 0;  // 0: no replica recovery.
+  int learners_ = 0;
+  bool may_degrade_ = false;  // Its replicas are no smaller than a slice.
 
  private:
   void add_small_trainer(int slice, bool borrows);
+  std::string time_or_table(int high_minutes);
 };
 
 }  // namespace racksim::testing

@@ -23,6 +23,7 @@ class Generator : FaultWriter {
   Generator(std::uint64_t seed, std::uint64_t attempt, Mix mix)
       : FaultWriter(Random(seed, attempt)), shared_(mix == Mix::shared) {
     modelled_ = mix == Mix::modelled;
+    has_designs_ = !modelled_;
     set("seed", seed);
   }
 
@@ -49,14 +50,14 @@ class Generator : FaultWriter {
     try {
       layout = lay_out(*so_far);
     } catch (const InputError&) {
-      if (!shared_ && !learns) throw;
+      if (!shared_ && !learns && learners_ == 0 && !may_degrade_) throw;
       return "";
     }
     const JobId last{static_cast<int>(so_far->jobs.size()) - 1};
-    add_steps(
-        std::find_if(layout.holdings.begin(), layout.holdings.end(), [&](const Holding& holding) {
-          return holding.job == last;
-        })->gpus);
+    add_steps(std::find_if(layout.holdings.begin(), layout.holdings.end(),
+                           [&](const Holding& holding) { return holding.job == last; })
+                  ->gpus *
+              std::max(learners_, 1));
     indent_.clear();
     add_faults(layout);
     add_maintenance();
@@ -95,6 +96,9 @@ class Generator : FaultWriter {
     const int slice = slice_ = gpus_per_host_ * hosts_ - spare_gpus;
     const int spare_domains = between(0, shared_ ? 4 : 2);
     if (chance(0.7)) replica_gpus_ = chance(0.5) ? slice * between(1, 3) : between(1, 3 * slice);
+    may_degrade_ = replica_gpus_ >= slice;
+    add_design([&] { learners_ = chance(0.25) ? between(1, 3) : 0; });
+    const int parts = std::max(learners_, 1);
     open("cluster");
     set("  platform", "small");
     set("  pod_domains", between(1, 4));
@@ -124,9 +128,10 @@ class Generator : FaultWriter {
       set("  gpus", "fill");
     } else if (replica_gpus_ > 0) {
       // Given buildings have room for five slices at least.
-      set("  gpus", replica_gpus_ * between(1, given ? 5 / divide_up(replica_gpus_, slice) : 6));
+      const int most = given ? 5 / divide_up(replica_gpus_, slice) : 6;
+      set("  gpus", parts * replica_gpus_ * between(1, divide_up(most, parts)));
     } else {
-      set("  gpus", between(1, (given ? 5 : 6) * slice));
+      set("  gpus", parts * between(1, (given ? 5 : 6) * slice / parts));
     }
     set("  balance", any_of({"even", "speed"}));
   }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,17 @@ class ScenarioWriter {
  protected:
   explicit ScenarioWriter(const Random& random) : random_(random) {}
 
-  double uniform() { return random_.draw({stream_named("scenario"), 0, draws_++})[0]; }
+  double uniform() {
+    return random_.draw({stream_named("scenario"), aside_ ? 1U : 0U, draws_[aside_ ? 1 : 0]++})[0];
+  }
+  // With draws of their own, the keys of recovery designs leave the rest of a seed's scenario
+  // alone.
+  template <class Write>
+  void add_design(Write write) {
+    aside_ = true;
+    if (has_designs_) write();
+    aside_ = false;
+  }
   bool chance(double probability) { return uniform() < probability; }
   bool pattern(double probability) { return has_patterns_ && chance(probability); }
   int between(int low, int high) { return low + pick(uniform(), high - low + 1); }
@@ -50,11 +61,13 @@ class ScenarioWriter {
   std::string indent_;  // Before each key.
   bool on_grid_ = false;
   bool has_patterns_ = false;  // Anything beyond independent faults and plain repairs.
-  int minutes_ = 0;            // Of the run.
+  bool has_designs_ = true;
+  int minutes_ = 0;  // Of the run.
 
  private:
   Random random_;
-  std::uint64_t draws_ = 0;
+  bool aside_ = false;
+  std::array<std::uint64_t, 2> draws_{};
 };
 
 }  // namespace racksim::testing

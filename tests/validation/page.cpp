@@ -81,9 +81,12 @@ std::vector<std::string> PageResults::refresh(const PageSection& section) {
   constexpr std::size_t ours = 3;
   constexpr std::size_t from = 5;
   std::vector<std::string> lines = section.lines;
-  for (std::string& line : lines) {
-    if (!line.starts_with("| ") || line == "| figure | reported | racksim | kind | from |")
-      continue;
+  bool is_other_table = false;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    std::string& line = lines[index];
+    const bool is_header = index + 1 < lines.size() && lines[index + 1].starts_with("|---");
+    if (is_header) is_other_table = line != "| figure | reported | racksim | kind | from |";
+    if (!line.starts_with("| ") || is_header || is_other_table) continue;
     try {
       std::vector<std::string> cells = pieces_of(line, '|');
       const std::string old = cells.at(ours).substr(1, cells.at(ours).size() - 2);

@@ -87,9 +87,11 @@ void AgeingFaults::add_class(int fault_class) {
     const ClassRate& rate = resolved.rates[building.platform];
     if (rate.per_hour == 0) continue;
     const Span parts = parts_in(layout, rate.component, domain);
-    Life life{fault_class,
-              {rate.component, domain},
-              {draws_.stream(fault_class), subject_of(layout, domain)}};
+    Life life{
+        fault_class,
+        {rate.component, domain},
+        {draws_.stream(fault_class),
+         subject_of(layout, domain, draws_.plan().faults.classes[fault_class].given->component)}};
     const bool comes_later = building.in_service > time_zero;
     const Instant from = comes_later ? building.in_service : time_zero - warm_up;
     if (given_age) {

@@ -13,6 +13,11 @@ namespace racksim {
 // A domain goes by its position in its building, which stays the same when other buildings get
 // more or fewer spares.
 std::uint64_t subject_of(const Layout& layout, DomainId domain);
+// The site is counted with the first domain, but is the same whatever becomes of that one's
+// building.
+inline std::uint64_t subject_of(const Layout& layout, DomainId domain, Component component) {
+  return component == Component::site ? 0 : subject_of(layout, domain);
+}
 
 class ClassDraws {
  public:

@@ -32,7 +32,8 @@ void PoissonFaults::add_first_draws(int fault_class, BuildingId id,
   PoissonProcess& process = classes_.process(fault_class);
   Uniforms uniforms{};
   for (const DomainId domain : building.domains) {
-    const DrawAddress address{classes_.stream(fault_class), subject_of(layout, domain)};
+    const DrawAddress address{classes_.stream(fault_class),
+                              subject_of(layout, domain, rate.component)};
     const int lane = (number(domain) - building.domains.first) % static_cast<int>(uniforms.size());
     if (lane == 0) uniforms = classes_.random().draw(address);
     if (parts_in(layout, rate.component, domain).count == 0) continue;
@@ -49,8 +50,8 @@ std::optional<Fault> PoissonFaults::take(const Fleet& fleet) {
   const ClassRate& rate =
       resolved.rates[layout.buildings[layout.domains[draw.domain].building].platform];
   const Span parts = parts_in(layout, rate.component, draw.domain);
-  const DrawAddress address{classes_.stream(draw.fault_class), subject_of(layout, draw.domain),
-                            draw.serial};
+  const DrawAddress address{classes_.stream(draw.fault_class),
+                            subject_of(layout, draw.domain, rate.component), draw.serial};
   const auto [for_gap, for_part, for_thinning, for_length] = classes_.random().draw(address);
 
   PoissonProcess& process = classes_.process(draw.fault_class);

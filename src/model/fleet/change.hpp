@@ -35,10 +35,10 @@ struct Impact {
   bool struck() const {
     return fault != nullptr && (!wiped.empty() || !stopped.empty() || corrupted);
   }
-  bool any() const {
-    return struck() || !filled.empty() || network.any() || !moved.empty() || hidden_changed ||
-           !reinforced.empty();
+  bool any_in_its_hardware() const {
+    return struck() || !filled.empty() || !moved.empty() || hidden_changed || !reinforced.empty();
   }
+  bool any() const { return network.any() || any_in_its_hardware(); }
   void clear() {
     corrupted = hidden_changed = false;
     planned_evictions = 0;

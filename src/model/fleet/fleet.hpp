@@ -57,6 +57,7 @@ class Fleet {
   const BuildingShares& building_shares() const { return connections_.building_shares(); }
   const HiddenFaults& hidden() const { return hidden_; }
   HiddenFaults& hidden() { return hidden_; }
+  const DegradedDomains& degraded() const { return degraded_; }
   DegradedDomains& degraded() { return degraded_; }
   const RemoteSpares& remote_spares() const { return remote_; }
   // Counts only the jobs that do not borrow.

@@ -8,7 +8,7 @@ namespace racksim {
 namespace {
 
 // Memory must not grow with the length of a run.
-constexpr std::size_t most_remembered_flows = 400'000;
+constexpr std::size_t most_remembered_numbers = 400'000;
 constexpr std::size_t most_remembered_links = 100'000;
 
 }  // namespace
@@ -114,18 +114,21 @@ const Sharing& Lanes::share(BuildingId zone, std::span<const LaneId> flows, Exch
   const auto append = [&](auto part) { key_.push_back(static_cast<char32_t>(part)); };
   append(zone);
   append(zone == bag_zone ? bag_->number : health_.lost_paths(zone));
-  append(beside >> 32);
-  append(beside);
-  for (ExchangeSet left = zone == bag_zone ? 0 : beside; left != 0; left &= left - 1)
-    append(building_shares_.of(HolderId{std::countr_zero(left)})[zone]);
   for (const LaneId lane : flows) append(lane);
-  if (!remembers_ || remembered_size_ > most_remembered_flows) {
+  append(no_id<LaneId>);
+  for (ExchangeSet left = zone == bag_zone ? 0 : beside; left != 0; left &= left - 1) {
+    append(std::countr_zero(left));
+    append(building_shares_.of(HolderId{std::countr_zero(left)})[zone]);
+  }
+  if (!remembers_ || remembered_size_ > most_remembered_numbers) {
     remembered_.clear();
     remembered_size_ = 0;
   }
-  if (const auto known = remembered_.find(key_); known != remembered_.end()) return known->second;
-  remembered_size_ += key_.size();
-  return remembered_[key_] = measure(zone, flows, beside);
+  const auto [known, is_new] = remembered_.try_emplace(key_);
+  Contest& contest = known->second;
+  if (is_new) begin_contest(contest, zone, flows);
+  if (is_new || contest.beside != beside) add_exchanges(contest, beside);
+  return contest.sharing;
 }
 
 std::vector<double> Lanes::rates_of(std::span<const Route* const> routes, BuildingId zone) {
@@ -133,20 +136,25 @@ std::vector<double> Lanes::rates_of(std::span<const Route* const> routes, Buildi
                     : engine_.measure_rates(routes, bandwidths(zone));
 }
 
-Sharing Lanes::measure(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside) {
-  std::vector<const Route*> routes;
-  for (const LaneId lane : flows) {
-    if (const Route* const taken = route(lane)) routes.push_back(taken);
+void Lanes::begin_contest(Contest& contest, BuildingId zone, std::span<const LaneId> flows) {
+  contest.zone = zone;
+  for (const LaneId lane : flows) contest.routes.push_back(route(lane));
+  contest.sharing.rates_alone = rates_beside(contest, {});
+  contest.sharing.exchange_seconds = Table<HolderId, double>(exchanges_.size());
+  remembered_size_ += key_.size() + exchanges_.size();
+}
+
+// Those of the flows, where one without a path has none, and then those of the stages' hops.
+std::vector<double> Lanes::rates_beside(const Contest& contest,
+                                        std::initializer_list<const Stage*> stages) {
+  std::vector<const Route*> all = contest.routes;
+  std::erase(all, nullptr);
+  for (const Stage* stage : stages) all.insert(all.end(), stage->hops.begin(), stage->hops.end());
+  std::vector<double> rates = all.empty() ? std::vector<double>{} : rates_of(all, contest.zone);
+  for (std::size_t i = 0; i < contest.routes.size(); ++i) {
+    if (contest.routes[i] == nullptr) rates.insert(rates.begin() + static_cast<int>(i), 0);
   }
-  Sharing sharing{{}, {}, Table<HolderId, double>(exchanges_.size())};
-  if (!routes.empty()) sharing.rates = sharing.rates_alone = rates_of(routes, zone);
-  if (beside != 0) add_exchanges(zone, routes, beside, sharing);
-  for (std::size_t i = 0; i < flows.size(); ++i) {
-    if (route(flows[i]) != nullptr) continue;
-    for (auto* rates : {&sharing.rates, &sharing.rates_alone})
-      rates->insert(rates->begin() + static_cast<int>(i), 0);
-  }
-  return sharing;
+  return rates;
 }
 
 Lanes::Stage Lanes::stage_of(HolderId holder, BuildingId zone) {
@@ -160,63 +168,87 @@ Lanes::Stage Lanes::stage_of(HolderId holder, BuildingId zone) {
   return stage;
 }
 
-// An exchange is on the links for a part of each step, and only then slows the other flows.
-void Lanes::add_exchanges(BuildingId zone, const std::vector<const Route*>& routes,
-                          ExchangeSet beside, Sharing& sharing) {
-  const bool across = zone == bag_zone;
-  const std::vector<double>& alone = sharing.rates_alone;
-  std::vector<Stage> stages;
-  for (const HolderId holder : exchanges_.ids()) {
-    if ((beside & bit_of(holder)) == 0) continue;
-    Stage stage = stage_of(holder, zone);
-    if (stage.bytes == 0) continue;
-    std::vector<const Route*> all = routes;
-    all.insert(all.end(), stage.hops.begin(), stage.hops.end());
-    const std::vector<double> contested = rates_of(all, zone);
-    stage.sending =
-        stage.bytes / *std::min_element(contested.begin() + std::ssize(routes), contested.end());
-    sharing.exchange_seconds[holder] =
-        stage.sending + (across ? bag_->rings[holder].delay_seconds : 0);
+Lanes::Stage Lanes::measure_stage(const Contest& contest, HolderId holder) {
+  Stage stage = stage_of(holder, contest.zone);
+  if (stage.bytes == 0) return stage;
+  const bool across = contest.zone == bag_zone;
+  const std::vector<double>& alone = contest.sharing.rates_alone;
+  stage.rates = rates_beside(contest, {&stage});
+  stage.sending =
+      stage.bytes / *std::min_element(stage.rates.begin() + std::ssize(alone), stage.rates.end());
+  stage.seconds = stage.sending + (across ? bag_->rings[holder].delay_seconds : 0);
 
-    const Exchange& exchange = *exchanges_[holder];
-    ExchangeTimes times = exchange.healthy;
-    (across ? times.across : times.inside) = sharing.exchange_seconds[holder];
-    stage.busy = stage.sending / exchange.step_seconds(times) / (across ? exchange.sync_every : 1);
-    for (std::size_t i = 0; i < routes.size(); ++i) {
-      sharing.rates[i] += stage.busy * (contested[i] - alone[i]) * (sharing.rates[i] / alone[i]);
-      // Measured rates are exact to about twelve digits.
-      if (std::abs(contested[i] - alone[i]) > 1e-9 * alone[i]) stage.slows_flows = true;
-    }
-    sharing.flows_are_slowed = sharing.flows_are_slowed || stage.slows_flows;
-    stages.push_back(std::move(stage));
+  const Exchange& exchange = *exchanges_[holder];
+  ExchangeTimes times = exchange.healthy;
+  (across ? times.across : times.inside) = stage.seconds;
+  stage.busy = stage.sending / exchange.step_seconds(times) / (across ? exchange.sync_every : 1);
+  for (std::size_t i = 0; i < alone.size(); ++i) {
+    // Measured rates are exact to about twelve digits.
+    if (std::abs(stage.rates[i] - alone[i]) > 1e-9 * alone[i]) stage.slows_flows = true;
   }
-  // In a fabric each job keeps to the ports of its own GPUs.
-  for (std::size_t second = 1; across && second < stages.size(); ++second) {
-    for (std::size_t first = 0; first < second; ++first)
-      let_rings_meet(routes, stages[first], stages[second], sharing);
-  }
+  return stage;
 }
 
 // The steps of two jobs are not in time with each other, so each meets the other for the share of
 // the time that the other is on the links.
-void Lanes::let_rings_meet(const std::vector<const Route*>& routes, const Stage& first,
-                           const Stage& second, Sharing& sharing) {
+void Lanes::let_rings_meet(const Contest& contest, Stage& first, Stage& second) {
   // A ring can slow another only on a link of both, or through a flow whose rate it changes.
   if ((bag_->neighbours[first.holder] & bit_of(second.holder)) == 0 && !first.slows_flows &&
       !second.slows_flows)
     return;
-  std::vector<const Route*> all = routes;
-  auto from = std::ssize(routes);
-  for (const Stage* stage : {&first, &second})
-    all.insert(all.end(), stage->hops.begin(), stage->hops.end());
-  const std::vector<double> rates = rates_of(all, bag_zone);
+  const std::vector<double> rates = rates_beside(contest, {&first, &second});
+  auto from = std::ssize(contest.routes);
   for (const auto& [stage, other] : {std::pair(&first, &second), {&second, &first}}) {
     const auto past = from + std::ssize(stage->hops);
     const double together =
         stage->bytes / *std::min_element(rates.begin() + from, rates.begin() + past);
-    sharing.exchange_seconds[stage->holder] +=
-        other->busy * std::max(0.0, together - stage->sending);
+    if (together > stage->sending) {
+      stage->delays.emplace_back(other->holder, other->busy * (together - stage->sending));
+      std::ranges::sort(stage->delays);
+    }
     from = past;
+  }
+}
+
+// Each exchange is measured once, beside the flows and beside each other one. Any set of them then
+// takes only arithmetic.
+void Lanes::measure_stages(Contest& contest, ExchangeSet holders) {
+  for (ExchangeSet left = holders & ~contest.measured; left != 0; left &= left - 1) {
+    Stage added = measure_stage(contest, HolderId{std::countr_zero(left)});
+    if (added.bytes == 0) continue;
+    // In a fabric each job keeps to the ports of its own GPUs.
+    for (Stage& other : contest.zone == bag_zone ? std::span(contest.stages) : std::span<Stage>{}) {
+      other.holder < added.holder ? let_rings_meet(contest, other, added)
+                                  : let_rings_meet(contest, added, other);
+    }
+    remembered_size_ += 2 * added.rates.size() + 4 * added.delays.size();
+    const auto later = std::ranges::upper_bound(contest.stages, added.holder, {}, &Stage::holder);
+    contest.stages.insert(later, std::move(added));
+  }
+  contest.measured |= holders;
+}
+
+// An exchange is on the links for a part of each step, and only then slows the other flows.
+void Lanes::add_exchanges(Contest& contest, ExchangeSet beside) {
+  measure_stages(contest, beside);
+  contest.beside = beside;
+  Sharing& sharing = contest.sharing;
+  const std::vector<double>& alone = sharing.rates_alone;
+  sharing.rates = alone;
+  sharing.flows_are_slowed = false;
+  for (const Stage& stage : contest.stages) {
+    double& seconds = sharing.exchange_seconds[stage.holder] = 0;
+    if ((beside & bit_of(stage.holder)) == 0) continue;
+    seconds = stage.seconds;
+    for (const auto& [other, delay] : stage.delays) {
+      if ((beside & bit_of(other)) != 0) seconds += delay;
+    }
+    for (std::size_t i = 0; i < alone.size(); ++i) {
+      if (alone[i] > 0)
+        sharing.rates[i] +=
+            stage.busy * (stage.rates[i] - alone[i]) * (sharing.rates[i] / alone[i]);
+    }
+    sharing.flows_are_slowed = sharing.flows_are_slowed || stage.slows_flows;
   }
 }
 

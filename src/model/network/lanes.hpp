@@ -3,10 +3,12 @@
 #pragma once
 
 #include <deque>
+#include <initializer_list>
 #include <map>
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "model/network/building_shares.hpp"
@@ -86,20 +88,34 @@ class Lanes {
     HolderId holder;
     double bytes;
     std::vector<const Route*> hops;
-    double sending = 0;  // Seconds, beside the other flows.
-    double busy = 0;     // The share of the time that it is sending.
+    std::vector<double> rates;  // Of the flows beside it, and then of its hops.
+    double sending = 0;         // Seconds, beside the flows.
+    double seconds = 0;         // With the delay of its ring.
+    double busy = 0;            // The share of the time that it is sending.
     bool slows_flows = false;
+    std::vector<std::pair<HolderId, double>> delays;  // The seconds that other exchanges add.
+  };
+  // Some flows in one zone, and what is known of the exchanges beside them.
+  struct Contest {
+    BuildingId zone{};
+    std::vector<const Route*> routes;  // Null for a flow without a path.
+    ExchangeSet measured = 0;
+    std::vector<Stage> stages;  // By holder, of those that send anything.
+    ExchangeSet beside = 0;     // Those that `sharing` is for.
+    Sharing sharing;
   };
 
   void find_neighbours(BagState& state) const;
   ExchangeSet exchanges_in(BuildingId zone, ExchangeSet among) const;
   std::vector<double> rates_of(std::span<const Route* const> routes, BuildingId zone);
-  Sharing measure(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside);
-  void add_exchanges(BuildingId zone, const std::vector<const Route*>& routes, ExchangeSet beside,
-                     Sharing& sharing);
+  void begin_contest(Contest& contest, BuildingId zone, std::span<const LaneId> flows);
+  std::vector<double> rates_beside(const Contest& contest,
+                                   std::initializer_list<const Stage*> stages);
   Stage stage_of(HolderId holder, BuildingId zone);
-  void let_rings_meet(const std::vector<const Route*>& routes, const Stage& first,
-                      const Stage& second, Sharing& sharing);
+  Stage measure_stage(const Contest& contest, HolderId holder);
+  void let_rings_meet(const Contest& contest, Stage& first, Stage& second);
+  void measure_stages(Contest& contest, ExchangeSet holders);
+  void add_exchanges(Contest& contest, ExchangeSet beside);
 
   const Site& site_;
   const NetworkHealth& health_;
@@ -114,7 +130,7 @@ class Lanes {
   std::map<std::vector<double>, BagState> bag_states_;
   BagState* bag_ = nullptr;
   int bag_states_seen_ = 0;
-  std::unordered_map<std::u32string, Sharing> remembered_;
+  std::unordered_map<std::u32string, Contest> remembered_;
   std::size_t remembered_size_ = 0;
   std::u32string key_;  // Numbers in a string, which comes with a hash.
 };

@@ -20,7 +20,8 @@ constexpr int first_checkpoint_thread = first_activity_thread + most_holders;
 constexpr int interruption_thread = first_checkpoint_thread + most_holders;
 constexpr int eviction_thread = interruption_thread + 1;
 constexpr int degraded_thread = interruption_thread + 2;
-constexpr int first_replica_thread = interruption_thread + 3;
+constexpr int failure_thread = interruption_thread + 3;
+constexpr int first_replica_thread = interruption_thread + 4;
 constexpr int first_worker_thread = first_replica_thread + most_gpus;
 
 constexpr int first_building_thread = 10;
@@ -130,7 +131,7 @@ void TimelineWriter::note_of_job(const Observation& seen) {
                  label(name_of_cause(stop.cause)), at);
           },
           [&](const observed::RecoveryFailed&) {
-            mark(named({process, interruption_thread}, "interruptions"), label("recovery failed"),
+            mark(named({process, failure_thread}, "failed recoveries"), label("recovery failed"),
                  at);
           },
           [&](const observed::Degraded& degraded) {

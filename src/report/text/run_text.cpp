@@ -33,7 +33,7 @@ std::string headline_figures(const Result& result) {
   };
   add("Goodput", "goodput", percent(mean("fleet_goodput"), 1) + " with spares counted");
   add("Effective GPUs", "effective_gpus",
-      job == nullptr ? "" : fmt::format("at a relative speed of {:.4g}", job->training.speed));
+      job == nullptr ? "" : fmt::format("at relative speed {:.4g}", job->training.speed));
   if (job != nullptr && job->training.exchange) {
     const double step = to_seconds(job->training.step);
     rows.push_back({"Step", span_of(step), "",

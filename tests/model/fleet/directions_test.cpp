@@ -20,6 +20,7 @@ struct SizedJobs {
   std::string text;
   Settings settings;
   Layout layout;
+  bool has_further_building = false;
 
   Result run(int replications, const Settings& more = {}) const {
     return run_yaml(text, settings + more + Settings{fmt::format("replications={}", replications)},
@@ -33,12 +34,16 @@ struct SizedJobs {
     more.text.insert(more.text.find(first_platform) + first_platform.size(),
                      fmt::format("  slow: {{gpus_per_host: {}, hosts_per_domain: 8, speed: 0.1}}\n",
                                  layout.platforms[PlatformId{0}].gpus_per_host));
+    // Where boxes serve on all other platforms, the jobs that train have to move to a new one.
+    if (!error_from(more.text, settings).empty()) return *this;
     more.layout = lay_out(*scenario_from(more.text, settings));
+    more.has_further_building = true;
     return more;
   }
   bool leaves_last_building_unused() const {
     const BuildingId last{layout.buildings.size() - 1};
-    return std::all_of(layout.holdings.begin(), layout.holdings.end(),
+    return has_further_building &&
+           std::all_of(layout.holdings.begin(), layout.holdings.end(),
                        [&](const Holding& holding) { return holding.gpus_in[last] == 0; });
   }
 };
@@ -112,6 +117,18 @@ TEST(Direction, AnUnusedBuildingWithAPoolOfItsOwnChangesNoLedger) {
     }
   }
   EXPECT_GT(compared, 30);
+}
+
+// The job takes the nearer hall, so the first one's place in the order of use changes.
+TEST(Direction, AnUnusedBuildingChangesNoFaultOfTheSite) {
+  const auto with_halls = [](const std::string& more) {
+    return run_scenario(
+        small_scenario(
+            {"faults.classes.dark={component: site, mtbf: 20min, repair: 0s}",
+             "cluster.buildings=[{domains: 2, distance: 9km}, {domains: 2}" + more + "]"}),
+        {});
+  };
+  expect_same_ledgers(with_halls(""), with_halls(", {domains: 2, distance: 5km}"));
 }
 
 // Its spares need repairs too, for which they would compete with the job's own hardware.

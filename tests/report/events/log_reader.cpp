@@ -1,6 +1,7 @@
 #include "report/events/log_reader.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "report/events/trainer_account.hpp"
 #include "report/events/worker_account.hpp"
@@ -14,9 +15,10 @@ class JobAccount {
       : trainer_gpus_(start.at("job_gpus").get<double>()),
         gpus_(trainer_gpus_ +
               start.at("workers").get<double>() * start.at("worker_gpus").get<double>()),
-        step_seconds_(start.at("step").get<double>()),
-        trainer_(start),
-        workers_(start) {}
+        workers_(start) {
+    for (const LogLine& own : start.value("learners", LogLine::array({start})))
+      trainers_.push_back({own.at("step").get<double>(), TrainerAccount(own)});
+  }
 
   void read(const LogLine& line) {
     if (is_closed_) {
@@ -24,7 +26,7 @@ class JobAccount {
       return;
     }
     books_.rounding += gpus_ / microseconds_a_second;
-    trainer_.read(line);
+    trainers_.at(line.value("learner", 0U)).account.read(line);
     workers_.read(line);
     if (word_in(line, "event") == "job_done") close(microseconds_in(line, "time"));
   }
@@ -33,20 +35,25 @@ class JobAccount {
     if (is_closed_) return books_;
     is_closed_ = true;
     double lost_steps = 0;
-    if (trainer_gpus_ > 0) {
-      books_.trainer = trainer_.close(time);
-      lost_steps = trainer_.lost_output() / (trainer_gpus_ * step_seconds_);
-      books_.upload_waits = trainer_.upload_waits();
+    for (auto& [step_seconds, account] : trainers_) {
+      if (trainer_gpus_ == 0) break;
+      for (const auto& [bucket, seconds] : account.close(time)) books_.trainer[bucket] += seconds;
+      lost_steps += account.lost_output() / (trainer_gpus_ * step_seconds);
+      books_.upload_waits += account.upload_waits();
     }
     books_.workers = workers_.close(time, lost_steps);
     return books_;
   }
 
  private:
+  struct Trainer {
+    double step_seconds;
+    TrainerAccount account;
+  };
+
   double trainer_gpus_;
   double gpus_;
-  double step_seconds_;
-  TrainerAccount trainer_;
+  std::vector<Trainer> trainers_;  // One, or one for each learner.
   WorkerAccount workers_;
   bool is_closed_ = false;
   ReadJob books_;

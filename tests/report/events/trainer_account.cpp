@@ -12,6 +12,8 @@ const std::string& bucket_of_stop(const std::string& activity) {
                                                           {"detect", "detect"},
                                                           {"waiting", "waiting"},
                                                           {"ramp", "waiting"},
+                                                          {"quorum_wait", "waiting"},
+                                                          {"growth", "restart"},
                                                           {"replica_stall", "restart"},
                                                           {"restart", "restart"},
                                                           {"restore", "restart"},

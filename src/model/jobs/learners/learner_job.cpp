@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "model/jobs/learners/sync_traffic.hpp"
@@ -43,14 +44,16 @@ JobTally LearnerJob::finish(Instant now) {
 TrainingJob& LearnerJob::reach(Learner& learner, Instant now) {
   TrainingJob& job = *learner.job;
   syncer_.advance(now);
+  // A corruption may have taken the learner back further since.
+  for (Saved* saved : {&learner.durable, &learner.newest}) {
+    if (saved->sync.position > job.progress().durable().position)
+      saved->sync = job.progress().durable();
+  }
+  if (learner.durable.taken == syncer_.durable() && learner.newest.taken == syncer_.newest())
+    return job;
   const auto saved_at = [&](Instant taken) {
-    for (Saved known : {learner.durable, learner.newest}) {
-      if (known.taken != taken) continue;
-      // A corruption may have taken the learner back further since.
-      if (known.sync.position > job.progress().durable().position)
-        known.sync = job.progress().durable();
-      return known;
-    }
+    if (learner.durable.taken == taken) return learner.durable;
+    if (learner.newest.taken == taken) return learner.newest;
     job.settle(taken);
     return Saved{taken, job.progress().durable()};
   };
@@ -90,7 +93,7 @@ void LearnerJob::react(const Impacts& impacts, Instant now) {
   std::uint64_t lost = 0;
   for (Learner& learner : learners_) {
     const Impact& impact = impacts[learner.holder];
-    if (!impact.any()) continue;
+    if (!impact.any() || is_of_another_fabric(impact, learner)) continue;
     TrainingJob& job = reach(learner, now);
     const std::int64_t interruptions = job.interruptions();
     job.react(impacts, now);
@@ -103,19 +106,19 @@ void LearnerJob::react(const Impacts& impacts, Instant now) {
   plan_ahead(now);
 }
 
-// It counts as a restart if it is one for any of them. An eviction beside a fault counts too.
+bool LearnerJob::is_of_another_fabric(const Impact& impact, const Learner& learner) const {
+  return !impact.any_in_its_hardware() && !impact.network.bag &&
+         traffic_.lanes().building_shares().of(learner.holder)[impact.network.fabric] == 0;
+}
+
+// An eviction beside a fault is an interruption of its own.
 void LearnerJob::count_interruption_once(std::uint64_t interrupted) {
-  std::vector<CauseId> counted;
-  for (const bool restarts : {true, false}) {
-    for (const Learner& learner : learners_) {
-      TrainingJob& job = *learner.job;
-      if ((interrupted & bit_of(learner.holder)) == 0 || job.has_lost_state() != restarts) continue;
-      if (std::ranges::count(counted, job.last_cause()) > 0) {
-        job.leave_interruption_uncounted();
-      } else {
-        counted.push_back(job.last_cause());
-      }
-    }
+  std::map<CauseId, std::shared_ptr<bool>> is_restart;
+  for (const Learner& learner : learners_) {
+    if ((interrupted & bit_of(learner.holder)) == 0) continue;
+    const auto [entry, is_first] =
+        is_restart.try_emplace(learner.job->last_cause(), std::make_shared<bool>());
+    learner.job->share_interruption(entry->second, is_first);
   }
 }
 

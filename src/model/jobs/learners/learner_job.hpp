@@ -47,6 +47,7 @@ class LearnerJob final : public Trainer {
 
   // Goes before any other call that takes a learner to this time.
   TrainingJob& reach(Learner& learner, Instant now);
+  bool is_of_another_fabric(const Impact& impact, const Learner& learner) const;
   void count_interruption_once(std::uint64_t interrupted);
   void follow_losses(std::uint64_t lost, Instant now);
   void follow_bag(Instant now);

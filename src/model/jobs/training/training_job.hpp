@@ -49,8 +49,9 @@ class TrainingJob final : public Trainer {
   const Progress& progress() const { return progress_; }
   const Corruptions& corruptions() const { return corruptions_; }
   std::int64_t interruptions() const { return tally_.job_restarts + tally_.replica_recoveries; }
-  // For an interruption that has just been counted by another learner too.
-  void leave_interruption_uncounted();
+  // For an interruption that has just begun for several learners. It is counted for the first of
+  // them, and as a restart once it is one for any.
+  void share_interruption(std::shared_ptr<bool> is_restart, bool is_first);
   void set_quorum(bool is_met, Instant now);
   void limit_pace(double pace, Instant now);
   // It goes back to this sync, and cannot restore until the syncer has read its checkpoint.
@@ -145,12 +146,12 @@ class TrainingJob final : public Trainer {
   Stage stage_ = Stage::awaiting_start;
   Instant now_ = time_zero;
   Instant stage_ends_ = never;
-  Response response_;          // To the fault of the present stall.
-  double restart_factor_ = 1;  // The highest of the faults since the job was last up.
-  bool counts_interruption_ = true;
-  CauseId cause_{};           // Of the present stop.
-  CauseId shortage_cause_{};  // Of the lack of hardware.
-  int weight_ = 0;            // Of the places that are open.
+  Response response_;                        // To the fault of the present stall.
+  double restart_factor_ = 1;                // The highest of the faults since the job was last up.
+  std::shared_ptr<bool> shared_is_restart_;  // Null unless it shares the interruption.
+  CauseId cause_{};                          // Of the present stop.
+  CauseId shortage_cause_{};                 // Of the lack of hardware.
+  int weight_ = 0;                           // Of the places that are open.
   int open_gpus_ = 0;
   int least_replicas_ = 1;
   GpuTime elapsed_ = 0;

@@ -1,5 +1,6 @@
 // A training job's way from a fault back to its steps.
 #include <algorithm>
+#include <utility>
 
 #include "model/jobs/training/training_job.hpp"
 
@@ -76,7 +77,7 @@ void TrainingJob::take_fault_in_restart(const Impact& change, const Response& re
 void TrainingJob::count_interruption(CauseId cause, std::int64_t& kind) {
   ++kind;
   ++causes_[cause].interruptions;
-  counts_interruption_ = true;
+  shared_is_restart_.reset();
   cause_ = cause;
   degraded_.note_interruption(holder_);
   observer_.note(now_, observed::Interruption{cause});
@@ -84,15 +85,20 @@ void TrainingJob::count_interruption(CauseId cause, std::int64_t& kind) {
 
 // The interruption that is under way began as a replica recovery.
 void TrainingJob::count_as_restart() {
-  if (!counts_interruption_) return;
+  if (shared_is_restart_ && std::exchange(*shared_is_restart_, true)) return;
   --tally_.replica_recoveries;
   ++tally_.job_restarts;
 }
 
-void TrainingJob::leave_interruption_uncounted() {
+void TrainingJob::share_interruption(std::shared_ptr<bool> is_restart, bool is_first) {
+  shared_is_restart_ = std::move(is_restart);
+  if (is_first) {
+    *shared_is_restart_ = has_lost_state();
+    return;
+  }
   --(has_lost_state() ? tally_.job_restarts : tally_.replica_recoveries);
   --causes_[cause_].interruptions;
-  counts_interruption_ = false;
+  if (has_lost_state()) count_as_restart();
 }
 
 void TrainingJob::leave_replicas_behind(const Response& response, CauseId cause) {

@@ -1,0 +1,139 @@
+// Timelines of decoupled learners, and where they are put.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "support/timeline.hpp"
+
+namespace racksim::testing {
+namespace {
+
+using ::testing::Each;
+using ::testing::ElementsAre;
+
+// One domain each. The syncer's checkpoints are at 30, 60 and 90.
+const Settings two_learners{"job.learners={count: 2, sync_every: 4}"};
+
+// Only the first goes back, to its sync at 40, and is up at 55.
+TEST(Learners, AFaultRestartsOnlyTheOneThatItReaches) {
+  const Timeline run({{43, "host", 0}}, two_learners);
+  EXPECT_EQ(run.ledger(), "productive 92.5, lost_work 1.5, detect 1, restart 5");
+  EXPECT_EQ(run["uptime"], 1);
+}
+
+// The checkpoint at 30 holds the syncs at 28.
+TEST(Learners, ThatAreAllLostAtOnceGoBackToTheSyncersCheckpoint) {
+  const Timeline run({{43, "building", 0}}, two_learners);
+  EXPECT_EQ(run.ledger(), "productive 73, lost_work 15, detect 2, restart 10");
+  EXPECT_EQ(run.causes(), "script 27 in 1");
+  EXPECT_NEAR(run["uptime"], 0.88, 1e-12);
+}
+
+TEST(Learners, ThatAreLostOneAfterTheOtherKeepTheirSyncs) {
+  const Timeline run({{43, "host", 0}, {45, "host", 18}}, two_learners);
+  EXPECT_EQ(run.ledger(), "productive 86, lost_work 2, detect 2, restart 10");
+  EXPECT_NEAR(run["uptime"], 0.9, 1e-12);
+}
+
+TEST(Learners, TheSyncersCheckpointCountsOnceItIsStored) {
+  const auto lost = [](const std::vector<Hit>& script, const Settings& settings) {
+    return 100 * Timeline(script, two_learners + settings)["ledger.lost_work"];
+  };
+  EXPECT_NEAR(lost({{43, "building", 0}}, {"job.checkpoint.persist=14min"}), 43, 1e-9);
+  EXPECT_NEAR(lost({{43, "building", 0}}, {"job.checkpoint.persist=13min"}), 15, 1e-9);
+  EXPECT_NEAR(lost({{25, "storage", 0, 20}, {43, "building", 0}}, {}), 43, 1e-9);
+}
+
+TEST(Learners, NeedStorageOnlyIfAllAreLost) {
+  EXPECT_EQ(Timeline({{35, "storage", 0, 30}, {43, "host", 0}}, two_learners).ledger(),
+            "productive 92.5, lost_work 1.5, detect 1, restart 5");
+  EXPECT_EQ(Timeline({{35, "storage", 0, 30}, {43, "building", 0}}, two_learners).ledger(),
+            "productive 63, lost_work 15, detect 2, restart 20");
+}
+
+TEST(Learners, WaitWhileTheyLackAQuorum) {
+  const Timeline run({{43.5, "host", 0}}, two_learners + Settings{"job.learners.quorum=2"});
+  EXPECT_EQ(run.ledger(), "productive 86.25, lost_work 1.75, detect 1, waiting 6, restart 5");
+  EXPECT_EQ(run.causes(), "script 7.75 in 1, quorum 6 in 0");
+}
+
+// 50 minutes of both at 80% take 62.5, and the first learner loses 15.
+TEST(Learners, ShareTheWorkAtTheirEfficiency) {
+  const Timeline run({{43, "host", 0}},
+                     two_learners + Settings{"job.work=50min", "job.learners.efficiency=80%"});
+  EXPECT_NEAR(60 * run["elapsed_hours"], 62.5 + 7.5, 1e-6);
+  EXPECT_NEAR(run["effective_gpus"], 0.8 * 128 * 1.075 * run["goodput"], 1e-6);
+}
+
+// In a synchronous job, the slower hall would set the pace of both.
+TEST(Learners, OnDifferentPlatformsRunAtTheirOwnSpeeds) {
+  const Timeline run(
+      {}, two_learners + Settings{"cluster.buildings=[{domains: 1, platform: san-miguel}, "
+                                  "{domains: 1, platform: catalina}]",
+                                  "job.reference_platform=catalina"});
+  EXPECT_NEAR(run["effective_gpus"], 64 * (1.56 + 1), 1e-3);
+  EXPECT_EQ(run["goodput"], 1);
+}
+
+// Each sync is 2 GB, and a step takes 6 x 1e9 x 64e6 / (128 x 1e15 x 1.075) = 2.79 s.
+const Settings learners_in_two_halls{
+    "job.learners={count: 2, sync_every: 10}",
+    "job.model={parameters: 1B, tokens_per_step: 64M, gpus: 64, gradient_bytes: 2}"};
+
+TEST(Learners, AreSlowedByALinkThatCannotCarryTheirSyncs) {
+  const auto with_link = [](const std::string& bandwidth) {
+    return Timeline({}, learners_in_two_halls +
+                            Settings{"cluster.buildings=[{domains: 1}, {domains: 1, bandwidth: " +
+                                     bandwidth + "}]"});
+  };
+  EXPECT_EQ(with_link("100MB/s")["goodput"], 1);
+  const Timeline narrow = with_link("20MB/s");
+  const double period = 10 * to_seconds(narrow.result().plan->sole_job()->training.step);
+  EXPECT_NEAR(narrow["goodput"], (1 + period / 100) / 2, 1e-6);
+  EXPECT_THAT(narrow.causes(), ::testing::StartsWith("syncs "));
+}
+
+TEST(Learners, FetchTheSyncersStateOverBag) {
+  const Timeline run(
+      {{43, "host", 18}},
+      two_learners + Settings{"cluster.buildings=[{domains: 1}, {domains: 1, bandwidth: 1GB/s}]",
+                              "job.checkpoint.size=240GB"});
+  EXPECT_NEAR(100 * run["ledger.restart"], (10 + 4) / 2.0, 1e-4);
+}
+
+// The second is cut off from 43 to 63, and then restarts.
+TEST(Learners, OneThatIsCutOffLosesWhatItCouldNotSync) {
+  const Timeline run({{43, "bag_link", 1, 20}},
+                     two_learners + Settings{"cluster.buildings=[{domains: 1, count: 2}]"});
+  EXPECT_EQ(run.ledger(), "productive 83.5, lost_work 1.5, detect 1, waiting 9, restart 5");
+}
+
+// The workers make a batch in 2 minutes, where the two learners could use one a minute.
+TEST(Learners, ShareTheRolloutsOfReinforcementLearning) {
+  const Timeline run({},
+                     two_learners + Settings{"job.rl={workers: 1, worker_gpus: 64, batch: 2min}"});
+  EXPECT_NEAR(run["rl.steps_per_hour"], 30, 1e-6);
+}
+
+std::vector<std::size_t> buildings_of_learners(const Settings& settings) {
+  const Plan plan(small_scenario(settings));
+  std::vector<std::size_t> counts;
+  for (const Holding& holding : plan.layout.holdings) {
+    std::set<BuildingId> used;
+    for (const Place& place : holding.places) used.insert(place.home);
+    counts.push_back(used.size());
+    EXPECT_EQ(holding.gpus, plan.sole_job()->training.gpus / plan.layout.holdings.size());
+  }
+  return counts;
+}
+
+TEST(Learners, AreEachInTheFewestBuildings) {
+  EXPECT_THAT(buildings_of_learners({"job.gpus=32640", "job.learners.count=3"}), Each(1));
+  EXPECT_THAT(buildings_of_learners({"job.gpus=131072", "job.learners.count=4"}), Each(2));
+  EXPECT_THAT(buildings_of_learners({"cluster.buildings=[{domains: 10, count: 5}]", "job.gpus=fill",
+                                     "job.learners.count=4"}),
+              ElementsAre(2, 2, 2, 2));
+}
+
+}  // namespace
+}  // namespace racksim::testing
