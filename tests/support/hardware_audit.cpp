@@ -279,8 +279,14 @@ void audit_hardware(const Plan& plan) {
   int unowned = layout.domains.size();
   for (const HolderId holder : layout.holdings.ids()) {
     const Holding& holding = layout.holdings[holder];
-    EXPECT_EQ(fleet.placement(holder).held_gpus(), holding.gpus) << "once all is repaired";
-    if (!holding.borrows) unowned -= holding.places.size();
+    // Another holder may have come to its buildings, and left it only spares that it does without.
+    const bool may_be_short = (plan.senders() & bit_of(holder)) != 0 &&
+                              layout.holdings.size() > 1 && layout.can_change_buildings(holding);
+    EXPECT_TRUE(may_be_short || fleet.placement(holder).held_gpus() == holding.gpus)
+        << "once all is repaired";
+    for (const PlaceId place : holding.places.ids())
+      unowned -=
+          !holding.borrows && fleet.placement(holder).domain_in(place) != no_id<DomainId> ? 1 : 0;
   }
   EXPECT_LE(fleet.occupancy().fit_spares(), unowned);
 }

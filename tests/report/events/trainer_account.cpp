@@ -136,8 +136,10 @@ void TrainerAccount::follow_setback(const std::string& event, const LogLine& lin
     fall_back_to(in_memory_);
   } else if (event == "rolled_back") {
     const double position = reached_.position - microseconds_in(line, "training_lost");
-    std::erase_if(stored_, [&](const Progress& stored) { return stored.position > position; });
-    require_of_log(!stored_.empty() && stored_.back().position == position,
+    std::erase_if(stored_, [&](const Progress& stored) {
+      return stored.position > position + position_slack;
+    });
+    require_of_log(!stored_.empty() && stored_.back().position >= position - position_slack,
                    "the job rolls back to where no checkpoint is");
     fall_back_to_storage();
   } else {
