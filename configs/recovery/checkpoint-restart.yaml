@@ -3,7 +3,9 @@ description: the whole job restarts, which takes longer the larger it is
 keys:
   detect: 1min                # Assumed, as in Sparing Strategies.
   restart:                    # FT-HSDP's cold restarts. Beyond 98,304 GPUs this is extrapolated.
-    {16384: 200s, 98304: 900s}
+    1024: 2min                # Assumed: most of a small job's start does not depend on its size.
+    16384: 200s
+    98304: 900s
   overhead: 0%                # Assumed.
   replica: null
   degrade: null

@@ -1,4 +1,6 @@
 // racksim compare
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -7,6 +9,7 @@
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
+#include "racksim/input_error.hpp"
 #include "report/html/reports.hpp"
 #include "report/study_words.hpp"
 
@@ -41,8 +44,13 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
       for (const Setting& setting : grid.settings(point)) settings.push_back(setting);
       const std::string values = grid.describe(point);
       const std::string both = values.empty() ? name : join({name, values}, " ");
-      plans.push_back(
-          {names.size() == 1 ? values : both, make_plan(draft.resolve(settings), options)});
+      try {
+        plans.push_back(
+            {names.size() == 1 ? values : both, make_plan(draft.resolve(settings), options)});
+      } catch (const InputError& error) {
+        if (values.empty()) throw;
+        throw InputError(fmt::format("{}\nThat is at {}.", error.what(), printable(values)));
+      }
     }
   }
   return plans;

@@ -45,8 +45,9 @@ JobSet::JobSet(const Plan& plan, const Random& random, Fleet& fleet, Traffic& tr
   }
   for (Running& job : running_) {
     for (const HolderId holder : job.holders) job.exchanges |= bit_of(holder);
-    // Under power limits, one job's pace also changes the others' caps.
-    job.follows_all_traffic = facility != nullptr || !plan.jobs[job.id].uploads_meet_others;
+    // Under power limits, one job's pace also changes the others' caps. Syncs share their links.
+    const JobPlan& own = plan.jobs[job.id];
+    job.follows_all_traffic = facility != nullptr || !own.uploads_meet_others || own.syncer;
   }
 }
 

@@ -10,6 +10,7 @@
 #include "io/text_file.hpp"
 #include "results/ineffective_keys.hpp"
 #include "results/serving_warnings.hpp"
+#include "scenario/builtins.hpp"
 
 namespace racksim {
 namespace {
@@ -146,6 +147,21 @@ void tell_of_staying_classes(const Faults& faults, std::vector<std::string>& not
                   one_of(replaced), join(staying, ", ")));
 }
 
+void warn_of_single_replicas(const Plan& plan, std::vector<std::string>& notes) {
+  for (const JobPlan& job : plan.jobs) {
+    const std::string key = job.given->key("recovery.replica.gpus");
+    if (!job.trains() || plan.layout.holdings[job.holder].replicas() > 1 ||
+        !job.given->recovery.replica ||
+        !builtin::is_from(nearest_node(plan.scenario->document, key).origin,
+                          builtin::recovery_presets))
+      continue;
+    notes.push_back(fmt::format(
+        "One replica of the recovery preset takes all of the {}'s GPUs, so each fault restarts it. "
+        "Lower `{}`.",
+        job.syncer ? "learner" : "job", key));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> warnings_on_input(const Plan& plan) {
@@ -155,6 +171,7 @@ std::vector<std::string> warnings_on_input(const Plan& plan) {
                                 undecoded->describe_briefly(), encoding_advice));
   }
   tell_of_staying_classes(plan.scenario->faults, notes);
+  warn_of_single_replicas(plan, notes);
   warn_of_ineffective_keys(plan, notes);
   return notes;
 }

@@ -148,6 +148,7 @@ void judge_rooms(const Scenario& scenario, const Layout& layout, const Request& 
   const Table<BuildingId, char> is_named = buildings_for(scenario, layout, request);
   for (Room& room : rooms) {
     const Platform& platform = layout.platforms[layout.pools[room.pool].platform];
+    if (request.holding.learner == 0) room.learners = 0;
     room.suits = is_named[room.building] != 0 && suits(request, platform);
     room.speed = request.holding.independent ? platform.speed : job.speed_on(platform);
     // It is the last resort, at which the model is refused.
@@ -173,9 +174,10 @@ int gpus_of_each_learner(const Scenario& scenario, const Request& request,
 
 void deal(const Scenario& scenario, std::vector<Room>& rooms, Request& request) {
   const bool spreads = !request.job->buildings.empty() && !request.demand.packs;
-  const auto rule = !request.demand.gpus ? deal_all_that_is_left
-                    : spreads            ? deal_to_all
-                                         : deal_to_fewest;
+  const auto rule = !request.demand.gpus      ? deal_all_that_is_left
+                    : spreads                 ? deal_to_all
+                    : request.holding.learner ? deal_to_learner
+                                              : deal_to_fewest;
   request.deal = rule(request.demand, rooms, spares_kept_from(request, scenario));
   refuse_unless_it_fits(scenario, request);
   take_from(rooms, request.deal);

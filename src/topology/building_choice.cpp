@@ -133,6 +133,21 @@ Deal deal_to_fewest(const Demand& demand, const std::vector<Room>& rooms, const 
   return deal_to_all(demand, rooms, spares);
 }
 
+Deal deal_to_learner(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares) {
+  Deal usual = deal_to_fewest(demand, rooms, spares);
+  if (!demand.shuns_siblings) return usual;
+  const auto rooms_in = [](const Deal& deal) {
+    return std::ranges::count_if(deal, [](const auto& used) { return !used.empty(); });
+  };
+  for (int most = 0; most < std::ranges::max(rooms, {}, &Room::learners).learners; ++most) {
+    std::vector<Room> emptier = rooms;
+    for (Room& room : emptier) room.suits = room.suits && room.learners <= most;
+    Deal deal = deal_to_fewest(demand, emptier, spares);
+    if (gpus_in(deal) >= demand.gpus && rooms_in(deal) <= rooms_in(usual)) return deal;
+  }
+  return usual;
+}
+
 Deal deal_to_all(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares) {
   return spread_over(rooms_that_suit(rooms), demand, rooms, limits_by(never, rooms, spares));
 }
@@ -143,7 +158,7 @@ int largest_learner(int count, Demand demand, const std::vector<Room>& rooms,
     demand.gpus = gpus;
     std::vector<Room> left = rooms;
     for (int learner = 0; learner < count; ++learner) {
-      const Deal deal = deal_to_fewest(demand, left, spares);
+      const Deal deal = deal_to_learner(demand, left, spares);
       if (gpus_in(deal) < gpus) return false;
       take_from(left, deal);
     }
@@ -160,8 +175,10 @@ int largest_learner(int count, Demand demand, const std::vector<Room>& rooms,
 }
 
 void take_from(std::vector<Room>& rooms, const Deal& deal) {
-  for (std::size_t room = 0; room < rooms.size(); ++room)
+  for (std::size_t room = 0; room < rooms.size(); ++room) {
     rooms[room].taken += static_cast<int>(deal[room].size());
+    rooms[room].learners += deal[room].empty() ? 0 : 1;
+  }
 }
 
 Deal deal_all_that_is_left(const Demand& demand, const std::vector<Room>& rooms,

@@ -19,7 +19,8 @@ struct Room {
   Instant opens;
   double delay_seconds = 0;  // From the first hub.
 
-  // These two depend on the job whose turn it is.
+  // These depend on the job whose turn it is.
+  int learners = 0;
   bool suits = true;
   double speed = 1;
 };
@@ -32,6 +33,8 @@ void take_from(std::vector<Room>& rooms, const Deal& deal);
 // For a job of a given size. It starts as early as it can, on platforms as fast as that allows, in
 // the fewest buildings that hold it, and among those in the nearest.
 Deal deal_to_fewest(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares);
+// The same, but among as few buildings it may prefer those with the fewest learners of its job.
+Deal deal_to_learner(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares);
 
 // For a job of a given size that is spread evenly over all rooms that suit it.
 Deal deal_to_all(const Demand& demand, const std::vector<Room>& rooms, const Amount& spares);

@@ -13,6 +13,7 @@ struct Demand {
   std::optional<int> replica_gpus;
   // It fills one building before it begins another, which leaves whole ones to those after it.
   bool packs = false;
+  bool shuns_siblings = false;  // A learner then goes where its job has the fewest so far.
 };
 
 // For each offer, the GPUs that the job uses of each domain that it takes, in the job's order.

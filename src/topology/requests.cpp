@@ -46,6 +46,7 @@ Request main_request(const Scenario& scenario, JobId id) {
 Request learner_of(Request whole, int learner) {
   if (whole.demand.gpus) *whole.demand.gpus /= whole.job->learner_count();
   whole.demand.packs = true;
+  whole.demand.shuns_siblings = !whole.job->buildings.empty();
   whole.holding.learner = learner;
   return whole;
 }

@@ -1,4 +1,5 @@
 // Recovery presets, tables of times, and the combinations that make no sense.
+#include "results/warnings.hpp"
 #include "scenario/assumptions.hpp"
 #include "scenario/builtins.hpp"
 #include "scenario/yaml/json.hpp"
@@ -43,6 +44,15 @@ TEST(RecoveryPresets, MakeNoReplicaSmallerThanACopyOfTheModel) {
       recovery_of(measured_job, {"job.model={parameters: 1T, tokens_per_step: 1M, gpus: 1024}",
                                  "job.recovery.preset=elastic"});
   EXPECT_EQ(recovery.replica.value().gpus, 1024);
+}
+
+TEST(RecoveryPresets, WarnOfAJobThatIsASingleReplica) {
+  const auto warnings = [](const std::string& gpus) {
+    return warnings_on_input(Plan(
+        load_scenario("prometheus-32k", {{"job.recovery.preset=replica"}, {"job.gpus=" + gpus}})));
+  };
+  EXPECT_THAT(warnings("2048"), ::testing::ElementsAre(HasSubstr("each fault restarts it")));
+  EXPECT_THAT(warnings("4096"), ::testing::IsEmpty());
 }
 
 TEST(RecoveryPresets, AreNotAppliedAgainToASavedScenario) {

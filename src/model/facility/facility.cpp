@@ -25,6 +25,7 @@ Facility::Facility(const Plan& plan, const Random& random, FaultProcesses& proce
       rules_(plan.power.value()),
       fleet_(fleet),
       causes_(causes),
+      ramps_(plan, halls_),
       breakers_(rules_),
       grid_(*plan.scenario, rules_, random, processes),
       reserves_(rules_) {
@@ -90,21 +91,6 @@ void Facility::drift_to(HolderId job, const Load& load, Instant now) {
   const double before = meter_.draw().all.peak;
   set_load(job, load, now);
   meter_.excuse(meter_.draw().all.peak - before);
-}
-
-Duration Facility::ramp_time(const GpusByBuilding& live) const {
-  if (rules_.ramp_cause == no_id<CauseId>) return no_time;
-  double site = 0;
-  double steepest = 0;
-  for (const BuildingId id : halls_.ids()) {
-    const Hall& hall = halls_[id];
-    const double rise = live[id] * hall.rated->gpu_watts * (hall.levels.cap - hall.levels.rest);
-    site += rise;
-    steepest = std::max(steepest, rise);
-  }
-  const RampLimits& limits = rules_.given->ramp;
-  return from_seconds(std::max(site / limits.site.value_or(HUGE_VAL),
-                               steepest / limits.building.value_or(HUGE_VAL)));
 }
 
 void Facility::follow_fleet(Instant now) {

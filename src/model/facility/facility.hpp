@@ -7,6 +7,7 @@
 #include "model/facility/dimmer.hpp"
 #include "model/facility/load.hpp"
 #include "model/facility/meter.hpp"
+#include "model/facility/ramps.hpp"
 #include "model/facility/reserves.hpp"
 #include "model/facility/utility_grid.hpp"
 #include "model/fleet/fleet.hpp"
@@ -36,8 +37,7 @@ class Facility {
 
   // What the caps leave of the job's speed.
   double pace(HolderId job) const { return jobs_[job].meter.draw().pace; }
-  // How long these GPUs need from rest to their caps.
-  Duration ramp_time(const GpusByBuilding& live) const;
+  Ramps& ramps() { return ramps_; }
 
   // Follows buildings that went dark or came up.
   void follow_fleet(Instant now);
@@ -74,6 +74,7 @@ class Facility {
   CauseTallies& causes_;
   Observer observer_;
   Halls halls_;
+  Ramps ramps_;
   double idle_watts_ = 0;  // Of the site with no job.
   Table<HolderId, Consumer> jobs_;
   SiteMeter meter_;

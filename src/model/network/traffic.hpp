@@ -45,6 +45,7 @@ class Traffic {
 
   void follow(const NetworkChange& change, Instant now);
   void set_exchanging(HolderId holder, bool exchanging, Instant now);
+  ExchangeSet exchanging() const { return exchanging_; }
   // The times of the holder's exchange beside the transfers and exchanges under way.
   const ExchangeTimes& exchange_times(HolderId holder) const { return exchange_times_[holder]; }
   const ExchangeTimes& idle_exchange_times(HolderId holder) const { return idle_times_[holder]; }

@@ -34,7 +34,9 @@ std::string compare_text(const Contender& base, const Contender& other) {
 std::string ranking_text(const Ranking& ranking) {
   constexpr int bar_width = 40;
   const std::vector<Standing>& standings = ranking.standings;
-  double full = is_share(ranking.figure) ? 1 : 0;
+  // A loss is a small share, and gets a scale of its own.
+  const Figure& figure = figure_named(ranking.figure);
+  double full = figure.is_share() && figure.better == Better::higher ? 1 : 0;
   for (const Standing& standing : standings) full = std::fmax(full, standing.estimate.mean);
   Rows bars;
   for (const Standing& standing : standings) {

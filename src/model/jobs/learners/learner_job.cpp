@@ -11,7 +11,7 @@
 namespace racksim {
 
 LearnerJob::LearnerJob(const Surroundings& around)
-    : plan_(around.job), traffic_(around.traffic), syncer_(plan_) {
+    : whole_plan_(around.plan), plan_(around.job), traffic_(around.traffic), syncer_(plan_) {
   learners_.reserve(plan_.learners.size());
   for (const JobPlan& own : plan_.learners) {
     learners_.push_back({std::make_unique<TrainingJob>(around.for_learner(own)), own.holder,
@@ -122,10 +122,11 @@ void LearnerJob::count_interruption_once(std::uint64_t interrupted) {
   }
 }
 
-// These learners have just lost their state. If they are all, the syncer's is gone with them.
+// These learners have just lost their state. If the rest have no hardware either, the syncer's is
+// gone with them.
 void LearnerJob::follow_losses(std::uint64_t lost, Instant now) {
   const auto is_left = [&](const Learner& learner) {
-    return (lost & bit_of(learner.holder)) == 0 && learner.job->has_started();
+    return (lost & bit_of(learner.holder)) == 0 && !learner.job->awaits_hardware();
   };
   if (std::ranges::any_of(learners_, is_left)) return;
   for (Learner& learner : learners_) reach(learner, now).lose_syncer(learner.durable.sync, now);
@@ -137,7 +138,15 @@ void LearnerJob::follow_bag(Instant now) {
   syncer_.advance(now);
   syncer_.follow_storage(traffic_.health().storage_is_up(), now);
   if (plan_.syncer.value().sync_bytes == 0) return;
-  const std::vector<double> paces = paces_that_syncs_allow(plan_, traffic_.lanes());
+  const auto paces = paces_that_syncs_allow(whole_plan_, plan_, all_exchanges, traffic_.lanes());
+  links_can_fill_ = std::ranges::min(paces) < 1;
+  follow_syncs(now);
+}
+
+// A learner syncs while it exchanges, which is while it trains.
+void LearnerJob::follow_syncs(Instant now) {
+  syncing_ = traffic_.exchanging();
+  const auto paces = paces_that_syncs_allow(whole_plan_, plan_, syncing_, traffic_.lanes());
   for (std::size_t index = 0; index < learners_.size(); ++index)
     reach(learners_[index], now).limit_pace(paces[index], now);
 }
@@ -154,7 +163,7 @@ void LearnerJob::follow_traffic(ExchangeSet retimed, Instant now) {
     reach(learner, now).review(now);
     any = true;
   }
-  if (any) plan_ahead(now);
+  if (any || syncs_have_changed()) plan_ahead(now);
 }
 
 void LearnerJob::follow_quorum(Instant now) {
@@ -172,6 +181,7 @@ void LearnerJob::plan_ahead(Instant now) {
     for (Learner& learner : learners_) reach(learner, now).regain_syncer(now);
   }
   if (plan_.syncer.value().quorum > 1) follow_quorum(now);
+  if (syncs_have_changed()) follow_syncs(now);
   if (is_training()) uptime_ += now - now_;
   now_ = now;
   training_ = 0;

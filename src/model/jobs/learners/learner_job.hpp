@@ -51,17 +51,22 @@ class LearnerJob final : public Trainer {
   void count_interruption_once(std::uint64_t interrupted);
   void follow_losses(std::uint64_t lost, Instant now);
   void follow_bag(Instant now);
+  bool syncs_have_changed() const { return links_can_fill_ && syncing_ != traffic_.exchanging(); }
+  void follow_syncs(Instant now);
   void follow_quorum(Instant now);
   void plan_ahead(Instant now);
   GpuTime sound_output() const;
   Instant earliest_end(Instant now);
 
+  const Plan& whole_plan_;
   const JobPlan& plan_;
   Traffic& traffic_;
   Syncer syncer_;
   std::vector<Learner> learners_;
   bool awaits_syncer_ = false;
   bool has_quorum_ = true;
+  bool links_can_fill_ = false;  // If all learners of all jobs sync.
+  ExchangeSet syncing_ = 0;
   std::int64_t checkpoints_read_ = 0;
 
   Instant now_ = time_zero;

@@ -24,18 +24,24 @@ void for_each_link_of(const JobPlan& learner, double sync_bytes, Lanes& lanes, V
 
 }  // namespace
 
-std::vector<double> paces_that_syncs_allow(const JobPlan& job, Lanes& lanes) {
+std::vector<double> paces_that_syncs_allow(const Plan& plan, const JobPlan& job,
+                                           ExchangeSet syncing, Lanes& lanes) {
   const double bytes = job.syncer.value().sync_bytes;
   Bandwidths load(number(lanes.site().storage_link()));
-  for (const JobPlan& learner : job.learners)
-    for_each_link_of(learner, bytes, lanes, [&](LinkId link, double rate) { load[link] += rate; });
+  for (const JobPlan& any : plan.jobs) {
+    for (const JobPlan& learner : any.learners) {
+      if ((syncing & bit_of(learner.holder)) == 0) continue;
+      for_each_link_of(learner, any.syncer.value().sync_bytes, lanes,
+                       [&](LinkId link, double rate) { load[link] += rate; });
+    }
+  }
   const Bandwidths& bandwidths = lanes.bandwidths(bag_zone);
   std::vector<double> paces;
   paces.reserve(job.learners.size());
   for (const JobPlan& learner : job.learners) {
     double& pace = paces.emplace_back(1);
     for_each_link_of(learner, bytes, lanes, [&](LinkId link, double /*rate*/) {
-      pace = std::min(pace, bandwidths[link] / load[link]);
+      if (load[link] > 0) pace = std::min(pace, bandwidths[link] / load[link]);
     });
   }
   return paces;

@@ -1,4 +1,4 @@
-// Whether BAG can carry the syncs of a job's learners. They run beside training, so they slow a
+// Whether BAG can carry the syncs of all jobs' learners. They run beside training, so they slow a
 // learner only where a link on its way to the syncer cannot keep up with them.
 #pragma once
 
@@ -9,7 +9,9 @@
 
 namespace racksim {
 
-// For each learner, the highest pace at which its syncs get through on the present network.
-std::vector<double> paces_that_syncs_allow(const JobPlan& job, Lanes& lanes);
+// For each learner of `job`, the highest pace at which its syncs get through on the present
+// network, while the learners in `syncing` send theirs.
+std::vector<double> paces_that_syncs_allow(const Plan& plan, const JobPlan& job,
+                                           ExchangeSet syncing, Lanes& lanes);
 
 }  // namespace racksim

@@ -18,7 +18,7 @@ struct Account {
 };
 
 // By Stage. Progress keeps the books while the job trains.
-constexpr std::array<Account, 12> accounts = {{{Activity::waiting, Bucket::waiting},
+constexpr std::array<Account, 13> accounts = {{{Activity::waiting, Bucket::waiting},
                                                {Activity::training, Bucket::productive},
                                                {Activity::detect, Bucket::detect},
                                                {Activity::replica_stall, Bucket::restart},
@@ -29,7 +29,8 @@ constexpr std::array<Account, 12> accounts = {{{Activity::waiting, Bucket::waiti
                                                {Activity::maintenance, Bucket::maintenance},
                                                {Activity::ramp, Bucket::waiting},
                                                {Activity::growth, Bucket::restart},
-                                               {Activity::quorum_wait, Bucket::waiting}}};
+                                               {Activity::quorum_wait, Bucket::waiting},
+                                               {Activity::ramp, Bucket::waiting}}};
 
 }  // namespace
 
@@ -144,7 +145,8 @@ Bucket TrainingJob::bucket() const {
 CauseId TrainingJob::stop_cause() const {
   if (stage_ == Stage::training) return no_id<CauseId>;
   if (stage_ == Stage::planned_stop) return hold_cause_;
-  if (stage_ == Stage::ramp) return plan_.power.value().ramp_cause;
+  if (stage_ == Stage::ramp || stage_ == Stage::awaiting_ramp)
+    return plan_.power.value().ramp_cause;
   if (stage_ == Stage::growth) return growth_owed_to_.value();
   if (stage_ == Stage::awaiting_quorum) return rules_.quorum_cause;
   return bucket() == Bucket::waiting ? shortage_cause_ : cause_;
@@ -283,8 +285,11 @@ std::pair<TrainingJob::Stage, Instant> TrainingJob::stage_when_up() const {
   if (!has_quorum_) return {Stage::awaiting_quorum, never};
   if (facility_ != nullptr && stage_ != Stage::ramp &&
       (stage_ != Stage::awaiting_start || now_ > time_zero)) {
-    if (const Duration ramp = facility_->ramp_time(replicas_.live_gpus()); ramp > no_time)
-      return {Stage::ramp, now_ + ramp};
+    if (const Duration ramp = facility_->ramps().time_for(replicas_.live_gpus()); ramp > no_time) {
+      const Instant turn = facility_->ramps().turn_of(holder_, replicas_.live_gpus(), now_);
+      return turn > now_ ? std::pair(Stage::awaiting_ramp, turn)
+                         : std::pair(Stage::ramp, now_ + ramp);
+    }
   }
   return {Stage::training, never};
 }
@@ -292,7 +297,7 @@ std::pair<TrainingJob::Stage, Instant> TrainingJob::stage_when_up() const {
 // For a reason to stand still that has just come up. It loses no work.
 void TrainingJob::stop_if_due() {
   const bool is_free =
-      stage_ == Stage::training || stage_ == Stage::ramp || stage_ == Stage::awaiting_quorum;
+      stage_ == Stage::training || stage_ == Stage::ramp || stage_ >= Stage::awaiting_quorum;
   if (!is_free || (!growth_owed_to_ && has_quorum_)) return;
   progress_.pause();
   enter(Stage::training);
@@ -301,6 +306,8 @@ void TrainingJob::stop_if_due() {
 // Nothing else changes the stage. Its callers have settled the time of the stage that is left.
 void TrainingJob::enter(Stage stage, Instant ends, Told told) {
   if (stage == Stage::training) std::tie(stage, ends) = stage_when_up();
+  if (stage == Stage::ramp || stage_ == Stage::ramp)
+    facility_->ramps().set(holder_, replicas_.live_gpus(), stage == Stage::ramp ? ends : now_);
   stage_ = stage;
   stage_ends_ = ends;
   if (stage == Stage::training) {
@@ -326,6 +333,7 @@ void TrainingJob::end_stage() {
       break;
     case Stage::planned_stop:
     case Stage::ramp:
+    case Stage::awaiting_ramp:
       enter(Stage::training);
       break;
     case Stage::restart_detect:
@@ -363,7 +371,11 @@ void TrainingJob::set_quorum(bool is_met, Instant now) {
   if (has_quorum_ == is_met) return;
   settle(now);
   has_quorum_ = is_met;
-  is_met&& stage_ == Stage::awaiting_quorum ? enter(Stage::training) : stop_if_due();
+  if (is_met && stage_ == Stage::awaiting_quorum) {
+    enter(Stage::training);
+  } else {
+    stop_if_due();
+  }
   plan_ahead();
 }
 

@@ -40,7 +40,9 @@ class TrainingJob final : public Trainer {
 
   // The rest is for a learner. It is up while it has its state, and no recovery is under way.
   bool is_up() const { return stage_ == Stage::training || stage_ >= Stage::planned_stop; }
-  bool has_started() const { return stage_ != Stage::awaiting_start; }
+  bool awaits_hardware() const {
+    return stage_ == Stage::awaiting_start || (has_lost_state() && !has_enough_hardware());
+  }
   // It has rolled back, and its restart has not yet begun.
   bool has_lost_state() const {
     return stage_ == Stage::restart_detect || stage_ == Stage::awaiting_restart;
@@ -72,7 +74,8 @@ class TrainingJob final : public Trainer {
     planned_stop,
     ramp,
     growth,
-    awaiting_quorum
+    awaiting_quorum,
+    awaiting_ramp  // Other learners are rising at all that the limit allows.
   };
 
   // A stage that is entered silently continues the activity of the one before.

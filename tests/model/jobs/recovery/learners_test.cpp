@@ -35,6 +35,25 @@ TEST(Learners, ThatAreLostOneAfterTheOtherKeepTheirSyncs) {
   EXPECT_NEAR(run["uptime"], 0.9, 1e-12);
 }
 
+// The second loses 2 minutes at 42, and both are back at the syncs of 28 after the site's fault.
+TEST(Learners, OneThatIsAlreadyCutOffDoesNotSaveTheOthersWork) {
+  const Timeline run({{42, "bag_link", 1, 20}, {43, "site", 0}},
+                     two_learners + Settings{"cluster.buildings=[{domains: 1, count: 2}]"});
+  EXPECT_NEAR(100 * run["ledger.lost_work"], (15 + 14) / 2.0, 1e-9);
+}
+
+// In turn, the first trains after half of a synchronous job's ramp, and the second after all of it.
+TEST(Learners, ShareTheLimitOnTheirJobsRamp) {
+  const auto waiting = [](const Settings& settings, const std::string& limit) {
+    return Timeline({{43, "site", 0}},
+                    settings + Settings{"cluster.buildings=[{domains: 1, count: 2}]",
+                                        "power={ramp: {" + limit + "}}"})["ledger.waiting"];
+  };
+  EXPECT_GT(waiting({}, "site: 200W/s"), 0.01);
+  EXPECT_NEAR(waiting(two_learners, "site: 200W/s"), 0.75 * waiting({}, "site: 200W/s"), 1e-9);
+  EXPECT_NEAR(waiting(two_learners, "building: 200W/s"), waiting({}, "building: 200W/s"), 1e-9);
+}
+
 TEST(Learners, TheSyncersCheckpointCountsOnceItIsStored) {
   const auto lost = [](const std::vector<Hit>& script, const Settings& settings) {
     return 100 * Timeline(script, two_learners + settings)["ledger.lost_work"];
@@ -91,6 +110,31 @@ TEST(Learners, AreSlowedByALinkThatCannotCarryTheirSyncs) {
   const double period = 10 * to_seconds(narrow.result().plan->sole_job()->training.step);
   EXPECT_NEAR(narrow["goodput"], (1 + period / 100) / 2, 1e-6);
   EXPECT_THAT(narrow.causes(), ::testing::StartsWith("syncs "));
+}
+
+TEST(Learners, ShareALinkOnlyWithThoseThatTrain) {
+  const Settings narrow =
+      learners_in_two_halls +
+      Settings{"cluster.buildings=[{domains: 2, bandwidth: 100MB/s}]", "job.recovery.restart=10h"};
+  EXPECT_LT(Timeline({}, narrow)["goodput"], 0.8);
+  EXPECT_NEAR(Timeline({{0, "host", 0}}, narrow)["goodput"], 0.5, 1e-6);
+}
+
+TEST(Learners, OfSeveralJobsShareALink) {
+  const std::string job =
+      "{gpus: 128, learners: {count: 2, sync_every: 10}, "
+      "model: {parameters: 1B, tokens_per_step: 64M, gpus: 64, gradient_bytes: 2}}";
+  const Settings alone{"cluster.buildings=[{domains: 4, bandwidth: 100MB/s}]", "job=null",
+                       "jobs.first=" + job};
+  EXPECT_NEAR(Timeline({}, alone + Settings{"jobs.second=" + job})["goodput"],
+              Timeline({}, alone)["goodput"] / 2, 1e-6);
+}
+
+TEST(Learners, AreDealtEvenlyOverTheBuildingsThatTheirJobNames) {
+  const Plan plan(
+      small_scenario({"cluster.buildings=[{name: a, domains: 10}, {name: b, domains: 10}]",
+                      "job.gpus=512", "job.learners.count=4", "job.buildings=[a, b]"}));
+  for (const Building& building : plan.layout.buildings) EXPECT_EQ(building.active_gpus, 256);
 }
 
 TEST(Learners, FetchTheSyncersStateOverBag) {
