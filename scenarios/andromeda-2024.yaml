@@ -38,6 +38,10 @@ job:
     detect: 10s               # Assumed: a health check.
     restart: 5min             # Assumed: loading the model and the index.
 
+uncertain:                    # Nothing is published on the demand, which matters most.
+  faults.classes.box.mtbf: {low: 0.53x, high: 1.9x}   # As wide as the range of muse-wonder.
+  faults.classes.box.repair.mean: {low: 1d, high: 5.5d}   # From Sparing Strategies to InfiniteHBD.
+
 expect:
   serving.box_rate: {min: 1e7, max: 1e8}    # Calibrated.
   serving.compute_used: 100%

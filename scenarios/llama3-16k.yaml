@@ -28,6 +28,11 @@ job:
     detect: 1min              # Assumed, as in Sparing Strategies.
     restart: 6min             # Assumed, as in Sparing Strategies.
 
+uncertain:
+  job.checkpoint.stall: {low: 0s, high: 13s, distribution: uniform}   # ByteRobust, with and without memory staging.
+  job.recovery.detect: {low: 5s, high: 10min}   # From the timeout of torchft to the one that ByteRobust replaced.
+  job.recovery.restart: {low: 2min, high: 30min}   # HyperPod, without and with checkpoints.
+
 expect:
   interruptions: {value: 419, rel: 4%}      # Calibrated, through the preset.
   goodput: {min: 90%}                       # Predicted. The paper reports over 90%.

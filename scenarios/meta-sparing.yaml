@@ -29,6 +29,14 @@ job:
   checkpoint: {interval: 250s, stall: 50ms, persist: 0s}
   recovery: {detect: 60s, restart: 6min}
 
+uncertain:                    # The spread of published values round the paper's.
+  faults.classes.tray.mtbf: {low: 0.53x, high: 1.9x, group: rate}   # As wide as the range of muse-wonder.
+  faults.classes.rack.mtbf: {low: 0.53x, high: 1.9x, group: rate}   # As for a tray.
+  faults.classes.tray.repair: {low: 20h, high: 5.5d, group: repair}   # The median and the mean of InfiniteHBD.
+  faults.classes.rack.repair: {low: 20h, high: 5.5d, group: repair}   # As for a tray.
+  job.recovery.detect: {low: 5s, high: 10min}   # From the timeout of torchft to the one that ByteRobust replaced.
+  job.recovery.restart: {low: 2min, high: 30min}   # HyperPod, without and with checkpoints.
+
 sweep:
   vary:
     cluster.spares.domains: 18:27:1

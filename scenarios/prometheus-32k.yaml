@@ -38,6 +38,14 @@ job:
       rejoin: 7min            # Assumed, as in FT-HSDP.
       min: 50%                # Assumed. With fewer live replicas the job restarts.
 
+uncertain:                    # The spread of published values. The preset has that of the faults.
+  job.checkpoint.stall: {low: 0s, high: 13s, distribution: uniform}   # ByteRobust, with and without memory staging.
+  job.recovery.detect: {low: 5s, high: 10min}   # From the timeout of torchft to the one that ByteRobust replaced.
+  job.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod, without and with checkpoints.
+  job.recovery.replica.stall: {low: 20s, high: 6.5min}   # From Gemini 2.5 to a whole restart in TrainMover.
+  job.recovery.replica.rejoin: {low: 2min, high: 30min, group: start-up}   # A replica starts as a job does.
+  job.recovery.replica.fails: {low: 0%, high: 8%, distribution: uniform}   # FT-HSDP names none. At up to 8%, they make half of the loss, as in Gemini 2.5.
+
 expect:
   mtbi_gpu_hours: {value: 47000, rel: 4%}   # Calibrated, through the preset.
   goodput: {min: 85%}                       # Predicted. Meta reported over 85%.

@@ -55,7 +55,7 @@ add_layer(model ON base plan model/books model/network model/faults model/jobs
           model/jobs/learners model/jobs/rl model/jobs/serving)
 add_layer(engine ON base model/network USES PkgConfig::SimGrid)
 add_layer(results ON base io scenario topology plan model/books model/faults)
-add_layer(run ON base io plan model/books model/faults model/jobs/training model engine results)
+add_layer(run ON base io scenario plan model/books model/faults model/jobs/training model engine results)
 add_layer(study ON base io scenario results run USES Boost::headers ${json})
 add_layer(traces ON base io scenario topology plan model/books run USES Boost::headers ${json}
           PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")

@@ -18,3 +18,5 @@ faults:
     storage: {share: 2%}
     rack: {share: 0.025%}
     pod: {share: 0.005%}
+uncertain:
+  faults.mtbi: {low: 0.53x, high: 1.9x}   # As wide as the range of muse-wonder.

@@ -17,3 +17,5 @@ faults:
     storage: {share: 3.45%}
     rack: {share: 1.95%}
     pod: {share: 0.35%}
+uncertain:
+  faults.mtbi: {low: 0.53x, high: 1.9x}   # As wide as the range of muse-wonder.

@@ -20,3 +20,7 @@ faults:
     network: {component: host, share: 36/678, repair: *quick, detect_factor: 1}
     ssd: {component: host, share: 30/678, repair: *tray, detect_factor: 1}
     other: {component: host, share: 20/678, repair: *tray, detect_factor: 1}
+uncertain:
+  faults.mtbi: {low: 0.94x, high: 1.07x}   # The chance in a count of 678. Another fleet can differ far more.
+  faults.classes.gpu.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # From Sparing Strategies to InfiniteHBD.
+  faults.classes.hbm.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # As for a GPU.

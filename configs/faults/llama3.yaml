@@ -26,3 +26,7 @@ faults:
     dependency: {component: host, share: 2/419, repair: 0s, detect_factor: 3, idle_factor: 0}
     cpu: {component: host, share: 2/419, repair: *tray, detect_factor: 0.5}
     system_memory: {component: host, share: 2/419, repair: *tray, detect_factor: 0.5}
+uncertain:
+  faults.mtbi: {low: 0.92x, high: 1.08x}   # The chance in a count of 419. Another fleet can differ far more.
+  faults.classes.gpu.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # From Sparing Strategies to InfiniteHBD.
+  faults.classes.hbm.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # As for a GPU.

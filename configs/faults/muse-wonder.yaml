@@ -42,3 +42,7 @@ faults:
     pod:
       {component: pod, share: 0.3%, detect_factor: 0.5,
        repair: {distribution: lognormal, mean: 4h, sigma: 1}}
+uncertain:              # For a fleet whose own figures are not yet known.
+  faults.mtbi: {low: 25000 gpu-h, high: 90000 gpu-h}   # SemiAnalysis assumes 25,000, and CoreWeave reported 90,000.
+  faults.classes.gpu.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # From Sparing Strategies to InfiniteHBD.
+  faults.classes.hbm.repair.mean: {low: 1d, high: 5.5d, group: gpu repair}   # As for a GPU.

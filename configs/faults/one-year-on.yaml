@@ -3,3 +3,5 @@ description: 19,200 GPU-hours, a year after bring-up
 extends: muse-wonder
 faults:
   mtbi: 19200 gpu-h
+uncertain:
+  faults.mtbi: {low: 0.53x, high: 1.9x}   # As wide as the range of muse-wonder.

@@ -3,3 +3,5 @@ description: 96,000 GPU-hours, Meta's target
 extends: firmware-fixes
 faults:
   mtbi: 96000 gpu-h
+uncertain:
+  faults.mtbi: {low: 0.53x, high: 1.9x}   # As wide as the range of muse-wonder.

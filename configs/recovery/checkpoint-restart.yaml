@@ -9,3 +9,6 @@ keys:
   overhead: 0%                # Assumed.
   replica: null
   degrade: null
+uncertain:
+  detect: {low: 5s, high: 10min}   # From the timeout of torchft to the one that ByteRobust replaced.
+  restart: {low: 0.6x, high: 4x}   # At 16,384 GPUs, from the 2 min of HyperPod to the 768 s of ByteRobust.

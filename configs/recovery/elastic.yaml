@@ -14,3 +14,9 @@ keys:
     fails: 1%                 # Assumed: Gemini 2.5 says that such cases were rare.
     stall_again: false        # Assumed. It is nearer to Decoupled DiLoCo's table.
   degrade: null
+uncertain:
+  detect: {low: 2s, high: 60s}   # ByteRobust, by cause.
+  restart: {low: 2min, high: 30min, group: start-up}   # HyperPod, without and with checkpoints.
+  replica.stall: {low: 10s, high: 2min}   # From the least that Gemini 2.5 allows to FT-HSDP.
+  replica.rejoin: {low: 2min, high: 30min, group: start-up}   # A replica starts as a job does.
+  replica.fails: {low: 0%, high: 8%, distribution: uniform}   # FT-HSDP names none. At up to 8%, they make half of the loss, as in Gemini 2.5.

@@ -7,3 +7,6 @@ keys:
   overhead: 0%                # Assumed.
   replica: null
   degrade: null
+uncertain:
+  detect: {low: 2s, high: 60s}   # ByteRobust, by cause.
+  restart: {low: 20s, high: 2min}   # From a planned move in TrainMover to HyperPod without checkpoints.

@@ -25,7 +25,7 @@ std::shared_ptr<const Scenario> load(const std::string& path_or_name,
 std::shared_ptr<const Result> simulate(std::shared_ptr<const Scenario> scenario, int jobs) {
   if (!scenario) throw InputError("the scenario is null. Pass what load() returns");
   return std::make_shared<const Result>(
-      run_scenario(std::move(scenario), {.execution = {.processes = jobs}}));
+      run_scenario(std::move(scenario), {.execution = {.processes = jobs}, .outlook = true}));
 }
 
 Estimate figure(const Result& result, const std::string& name) {

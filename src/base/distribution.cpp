@@ -1,5 +1,7 @@
 #include "base/distribution.hpp"
 
+#include <boost/math/special_functions/gamma.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -58,6 +60,25 @@ Duration Distribution::quantile(double probability) const {
       return sorted_values_[pick(probability, static_cast<int>(sorted_values_.size()))];
   }
   return mean_;
+}
+
+// A random moment falls into a length in proportion to that length, and anywhere in it.
+Duration Distribution::rest(double for_length, double for_moment) const {
+  double seconds = to_seconds(mean_);
+  if (kind_ == Kind::lognormal) {
+    seconds = to_seconds(quantile(for_length)) * std::exp(shape_ * shape_);
+  } else if (kind_ == Kind::exponential || kind_ == Kind::weibull) {
+    const double power = kind_ == Kind::weibull ? 1 / shape_ : 1;
+    seconds = scale_seconds_ * std::pow(boost::math::gamma_p_inv(1 + power, for_length), power);
+  } else if (kind_ == Kind::uniform) {
+    seconds = std::sqrt(std::lerp(std::pow(to_seconds(sorted_values_[0]), 2),
+                                  std::pow(to_seconds(sorted_values_[1]), 2), for_length));
+  } else if (kind_ == Kind::empirical) {
+    double left = for_length * seconds * static_cast<double>(sorted_values_.size());
+    for (auto value = sorted_values_.begin(); left > 0 && value != sorted_values_.end(); ++value)
+      left -= seconds = to_seconds(*value);
+  }
+  return from_seconds(seconds * for_moment);
 }
 
 }  // namespace racksim

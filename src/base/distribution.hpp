@@ -21,6 +21,8 @@ class Distribution {
 
   // The length that a share `probability` of draws falls below.
   Duration quantile(double probability) const;
+  // What is left of a length that is under way at a random moment. Both numbers are uniform.
+  Duration rest(double for_length, double for_moment) const;
   Duration mean() const { return mean_; }
   Kind kind() const { return kind_; }
   bool is_fixed() const { return kind_ == Kind::fixed; }

@@ -255,6 +255,12 @@ std::string spell_duration(Duration duration) {
       .value_or(fmt::format("{}us", duration.count()));
 }
 
+std::string spell_value(double value, Dimension dimension, int digits) {
+  const double rounded = std::stod(fmt::format("{:.{}g}", value, digits));
+  return dimension == Dimension::time ? spell_duration(from_seconds(std::max(0.0, rounded)))
+                                      : spell_quantity(rounded, dimension);
+}
+
 std::string round_quantity(double value, Dimension dimension) {
   const Unit& unit = written_units(dimension)[fitting_unit(value, dimension)];
   const double amount = value / unit_size(unit);

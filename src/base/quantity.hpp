@@ -44,6 +44,9 @@ bool could_count_in_1024s(double thousands);
 std::string spell_quantity(double value, Dimension dimension);
 std::string spell_duration(Duration duration);
 
+// At twelve digits, sums and products of decimals come out as people would write them.
+std::string spell_value(double value, Dimension dimension, int digits = 12);
+
 // Three digits and a space, for reading: "70.6 MW".
 std::string round_quantity(double value, Dimension dimension);
 

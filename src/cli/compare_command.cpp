@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "cli/log.hpp"
@@ -80,11 +81,16 @@ void log_warnings_on(const std::vector<Contender>& contenders) {
 
 ExitStatus compare(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  const RunOptions options = run_options_of(arguments);
+  RunOptions options = run_options_of(arguments);
+  const bool names_outlook = std::exchange(options.outlook, true);
   const std::vector<NamedPlan> plans = plan_pairs(arguments, options);
+  options.outlook = names_outlook || std::ranges::any_of(plans, [](const NamedPlan& named) {
+                      return !named.plan->scenario->uncertain.empty();
+                    });
   const bool names_figure = arguments.has("--figure");
-  const std::string figure =
-      names_figure ? parse_figure(arguments.text("--figure"), Origin::in("--figure")) : "";
+  const Statistic named = names_figure
+                              ? parse_statistic(arguments.text("--figure"), Origin::in("--figure"))
+                              : Statistic{};
   OutputFile output(output_path(arguments));
   SideFile html(arguments, "--html");
   std::vector<Contender> contenders;
@@ -93,13 +99,14 @@ ExitStatus compare(const Arguments& arguments) {
     contenders.push_back({name, run_with_progress(plan, options)});
   label_by_names(contenders);
   log_warnings_on(contenders);
-  const Ranking ranking = rank_by(names_figure ? figure : figure_for_all(contenders), contenders);
+  const Ranking ranking =
+      rank_by(names_figure ? named : Statistic{figure_for_all(contenders), {}}, contenders);
   if (html) deliver(*html, compare_html(contenders, ranking, arguments.words));
   if (format != Format::text) {
-    deliver(output,
-            format == Format::json ? compare_json(contenders, ranking) : compare_csv(contenders));
+    deliver(output, format == Format::json ? compare_json(contenders, ranking)
+                                           : compare_csv(contenders, ranking));
   } else if (contenders.size() == 2 && !names_figure) {
-    deliver(output, compare_text(contenders[0], contenders[1]));
+    deliver(output, compare_text(contenders[0], contenders[1], ranking));
   } else {
     deliver(output, ranking_text(ranking));
   }
@@ -109,15 +116,16 @@ ExitStatus compare(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  return {
-      "compare", "Compare two scenarios or rank many, on the same faults",
-      "racksim compare prometheus-32k what-if.yaml",
-      with_run_flags({{"SCENARIO", "", "The first gives the seed and the replications", true, true},
-                      vary_flag(),
-                      zip_flag(),
-                      {"--figure", "NAME", "What to rank by. Default: goodput, or effective_gpus"},
-                      html_flag()}),
-      compare};
+  return {"compare", "Compare two scenarios or rank many, on the same faults",
+          "racksim compare prometheus-32k what-if.yaml",
+          with_run_flags(
+              {{"SCENARIO", "", "The first gives the seed and the replications", true, true},
+               vary_flag(),
+               zip_flag(),
+               {"--figure", "NAME",
+                "What to rank by, such as outlook.goodput.p5. Default: goodput, or effective_gpus"},
+               html_flag()}),
+          compare};
 }
 
 }  // namespace racksim

@@ -16,6 +16,7 @@ namespace {
 ExitStatus run(const Arguments& arguments) {
   const Format format = format_of(arguments);
   RunOptions options = run_options_of(arguments);
+  options.outlook = true;
   const auto plan = make_plan(draft_of(arguments, arguments.text("SCENARIO")).resolve(), options);
   OutputFile output(output_path(arguments));
 

@@ -10,6 +10,7 @@
 #include "cli/output.hpp"
 #include "cli/progress_bar.hpp"
 #include "racksim/input_error.hpp"
+#include "results/expectations.hpp"
 #include "results/warnings.hpp"
 #include "scenario/schema/types.hpp"
 #include "study/goal.hpp"
@@ -143,6 +144,8 @@ RunOptions run_options_of(const Arguments& arguments) {
   RunOptions options;
   options.execution.processes = static_cast<int>(count_flag(arguments, "--jobs", 1, 1000, 0));
   if (arguments.has("--precision")) options.precision = precision_of(arguments.text("--precision"));
+  options.outlook = (options.precision && is_of_outlook(options.precision->figure)) ||
+                    is_of_outlook(trim(arguments.text("--figure")));
   options.shortcuts = !arguments.has("--no-shortcuts");
   options.most_events =
       read_flag(arguments, "--max-events", type::quantity(Dimension::amount, "1", "1e30"),
@@ -177,6 +180,7 @@ void log_warnings_on_input(const NamedPlan& named) {
 Result run_with_progress(const std::shared_ptr<Plan>& plan, RunOptions options) {
   ProgressBar bar("replications");
   options.execution.on_progress = [&](int done, int all) { bar.show(done, all); };
+  options.outlook = options.outlook || expects_of_outlook(*plan->scenario);
   return run_plan(plan, options);
 }
 

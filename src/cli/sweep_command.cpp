@@ -41,7 +41,7 @@ SlurmOptions slurm_options(const Arguments& arguments) {
   SlurmOptions options{{std::filesystem::read_symlink("/proc/self/exe"), "sweep"},
                        arguments.all("--sbatch")};
   for (const std::string flag : {"--vary", "--set", "--replications", "--seed", "--precision",
-                                 "--max-events", "--store", "--encoding"}) {
+                                 "--max-events", "--store", "--encoding", "--figure"}) {
     for (const std::string& value : arguments.all(flag))
       options.command.push_back(fmt::format("{}={}", flag, value));
   }
@@ -72,12 +72,9 @@ std::vector<Point> run(Sweep sweep, const Arguments& arguments) {
   return run_sweep(sweep);
 }
 
-// Empty: the usual one.
-std::string charted_figure(const Arguments& arguments) {
-  if (!arguments.has("--figure")) return "";
-  const Origin origin = Origin::in("--figure");
-  if (!arguments.has("--html")) refuse(origin, "", "it has no effect alone. Add --html FILE");
-  return parse_figure(arguments.text("--figure"), origin);
+std::optional<Statistic> named_statistic(const Arguments& arguments) {
+  if (!arguments.has("--figure")) return std::nullopt;
+  return parse_statistic(arguments.text("--figure"), Origin::in("--figure"));
 }
 
 ExitStatus sweep(const Arguments& arguments) {
@@ -85,20 +82,20 @@ ExitStatus sweep(const Arguments& arguments) {
   const Sweep asked = sweep_of(arguments);
   OutputFile output(output_path(arguments));
   SideFile html(arguments, "--html");
-  const std::string figure = charted_figure(arguments);
+  const std::optional<Statistic> named = named_statistic(arguments);
   const std::vector<Point> points = run(asked, arguments);
   log_warnings_of(asked.grid, points);
   if (format == Format::text) {
-    deliver(output, sweep_text(asked.grid, points));
+    deliver(output, sweep_text(asked.grid, points, named));
   } else {
     deliver(output, format == Format::json ? sweep_json(asked.grid, points)
                                            : sweep_csv(asked.grid, points));
   }
   refuse_if_none_is_valid(points);
-  if (const std::string doubt = figure.empty() ? "" : figure_name_error(figure, job_names(points));
+  if (const std::string doubt = named ? figure_name_error(named->figure, job_names(points)) : "";
       !doubt.empty())
     refuse(Origin::in("--figure"), "", doubt);
-  if (html) deliver(*html, sweep_html(asked, points, figure, arguments.words));
+  if (html) deliver(*html, sweep_html(asked, points, named, arguments.words));
   return ExitStatus::done;
 }
 
@@ -114,7 +111,8 @@ Command sweep_command() {
                       precision_flag(),
                       store_flag(),
                       html_flag(),
-                      {"--figure", "NAME", "What --html leads with, and marks the best point by"},
+                      {"--figure", "NAME",
+                       "What to lead with, such as outlook.goodput.p5, which adds the outlook"},
                       {"--shard", "I/N", "Run only every Nth point, for one task of any scheduler"},
                       {"--slurm", "", "Run the points as a Slurm job array over the store"},
                       {.name = "--sbatch",

@@ -14,7 +14,7 @@ namespace {
 ExitStatus validate(const Arguments& arguments) {
   std::string text;
   // How long a run may be is up to the command that runs it.
-  for (const auto& [name, plan] : plan_all(arguments, {.most_events = HUGE_VAL})) {
+  for (const auto& [name, plan] : plan_all(arguments, {.outlook = true, .most_events = HUGE_VAL})) {
     log_warnings_on_input({name, plan});
     text += fmt::format("ok {}: {}\n", printable(name), describe_cluster(Inventory(plan->layout)));
   }

@@ -6,6 +6,7 @@
 #include "base/invariant.hpp"
 #include "model/books/observation_sorter.hpp"
 #include "model/faults/fault_sources.hpp"
+#include "model/faults/faults_of_today.hpp"
 #include "model/job_set.hpp"
 
 namespace racksim {
@@ -31,8 +32,9 @@ class Simulation {
                              : nullptr),
         jobs_(plan, random, fleet_, traffic_, facility_.get(), observer_) {}
 
-  Tally run() {
+  Tally run(const std::vector<Fault>& under_repair) {
     warm_up();
+    for (const Fault& fault : under_repair) fleet_.fail(fault, time_zero);
     observer_.note(time_zero, observed::Start{});
     fleet_.open_books(observer_);
     traffic_.follow({.bag = true}, time_zero);
@@ -158,7 +160,8 @@ class Simulation {
 
 Tally simulate_once(const Plan& plan, const Random& random, Engine& engine, Observer observer,
                     Duration sample_every, const Intervention& intervention) {
-  return Simulation(plan, random, intervention, engine, observer, sample_every).run();
+  return Simulation(plan, random, intervention, engine, observer, sample_every)
+      .run(faults_of_today(plan, random));
 }
 
 }  // namespace racksim

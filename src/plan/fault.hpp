@@ -31,6 +31,7 @@ struct Fault {
   double detect_factor = 0;
   bool rerouted = true;  // Of the network's parts, and of NVLink switches outside a class.
 
+  bool is_with_a_crew = false;  // Its repair began before the run, and is past any automatic stage.
   double restart_factor = 1;
   int fault_class = -1;
   std::uint64_t key = 0;  // Addresses all that chance still has to decide about it.

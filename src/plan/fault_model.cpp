@@ -125,7 +125,8 @@ FaultModel resolve_faults(const Scenario& scenario, const Layout& layout) {
   std::stable_sort(
       model.script.begin(), model.script.end(),
       [](const TimedFault& left, const TimedFault& right) { return left.at < right.at; });
-  plan_warm_up(scenario, layout, model);
+  if (!scenario.today) plan_warm_up(scenario, layout, model);
+  model.open_repairs = plan_open_repairs(scenario, layout, model);
   return model;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/random.hpp"
 #include "plan/fault.hpp"
+#include "plan/open_repairs.hpp"
 #include "topology/network_parts.hpp"
 
 namespace racksim {
@@ -54,6 +55,7 @@ struct FaultModel {
   std::vector<CauseId> rollout_causes;
   std::vector<ResolvedClass> classes;
   std::vector<TimedFault> script;  // By time, and at one time in the order written.
+  OpenRepairs open_repairs;
   std::map<std::string, CauseId> cause_ids;
   Duration warm_up{};  // The longest of the classes' and the trace's.
   Duration trace_warm_up{};

@@ -7,10 +7,10 @@ namespace {
 
 // In time at the full rate of the whole job.
 std::optional<Duration> length_of_work(const Job& job, Duration step) {
-  if (job.tokens) return scaled(step, *job.tokens / job.model.value().tokens_per_step);
-  if (job.work && job.reference_platform)
-    return scaled(*job.work, to_seconds(step) / to_seconds(job.step));
-  return job.work;
+  if (job.tokens) return scaled(step, job.tokens_left() / job.model.value().tokens_per_step);
+  const std::optional<Duration> work = job.work_left();
+  if (work && job.reference_platform) return scaled(*work, to_seconds(step) / to_seconds(job.step));
+  return work;
 }
 
 TrainingRules rules_of_whole_job(std::span<const TrainingRules> learners, double mean_speed,

@@ -106,7 +106,7 @@ void split_batch(TrainingRules& rules, const JobSetting& setting) {
 
 void time_steps(TrainingRules& rules, const JobSetting& setting) {
   const Job& job = setting.job;
-  std::optional<Duration> work = job.work;
+  std::optional<Duration> work = job.work_left();
   // As a bare duration, it holds on the finished site.
   if (work && !job.reference_platform && !rules.later_eras.empty())
     work = scaled(*work, rules.later_eras.back().speed);
@@ -115,7 +115,7 @@ void time_steps(TrainingRules& rules, const JobSetting& setting) {
     const double seconds = exchange.step_seconds(exchange.healthy);
     rules.speed *= exchange.compute_seconds / seconds;
     rules.step = from_seconds(seconds);
-    if (job.tokens) work = scaled(rules.step, *job.tokens / job.model->tokens_per_step);
+    if (job.tokens) work = scaled(rules.step, job.tokens_left() / job.model->tokens_per_step);
   } else {
     const double stretch =
         job.reference_platform

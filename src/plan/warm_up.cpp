@@ -163,6 +163,7 @@ void plan_warm_up(const Scenario& scenario, const Layout& layout, FaultModel& mo
 }
 
 Duration warm_up_of(const GridEvent& event, const Scenario& scenario) {
+  if (scenario.today) return no_time;
   // An event also leaves the site dark for a reset, and its stores low for a few recharges.
   const Power& power = scenario.power.value();
   Duration aftermath = power.trip.reset;

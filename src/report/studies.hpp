@@ -11,13 +11,14 @@
 
 namespace racksim {
 
-std::string compare_text(const Contender& base, const Contender& other);
+std::string compare_text(const Contender& base, const Contender& other, const Ranking& ranking);
 std::string ranking_text(const Ranking& ranking);
 // The first is the base.
 std::string compare_json(const std::vector<Contender>& contenders, const Ranking& ranking);
-std::string compare_csv(const std::vector<Contender>& contenders);
+std::string compare_csv(const std::vector<Contender>& contenders, const Ranking& ranking);
 
-std::string sweep_text(const Grid& grid, const std::vector<Point>& points);
+std::string sweep_text(const Grid& grid, const std::vector<Point>& points,
+                       const std::optional<Statistic>& leading = {});
 std::string sweep_json(const Grid& grid, const std::vector<Point>& points);
 std::string sweep_csv(const Grid& grid, const std::vector<Point>& points);
 

@@ -22,7 +22,7 @@ std::string interval_of(const Difference& difference, const std::string& figure)
 
 std::string remark_on(const Difference& difference) {
   if (difference.is_clear() || std::isnan(difference.change.mean)) return "";
-  if (std::isnan(difference.change.ci95_low)) return "unsure from one replication";
+  if (std::isnan(difference.change.ci95_low)) return "too few replications to tell";
   return difference.change.ci95_low == difference.change.ci95_high ? "the same"
                                                                    : "too small to tell";
 }
@@ -34,6 +34,15 @@ bool is_cut_short(const Result& result, const std::string& figure) {
 std::string show_mean(const Result& result, const std::string& figure) {
   return is_cut_short(result, figure) ? "≥ " + show_figure(result.lower_bound(figure), figure)
                                       : show_figure(mean_if_any(result, figure), figure);
+}
+
+std::string show_standing(const Standing& standing, const Statistic& statistic) {
+  const Result& result = standing.contender->result;
+  const std::string& figure = statistic.figure;
+  const double least =
+      result.has_figure(figure) ? result.lower_bound(figure, statistic.share()) : unknown;
+  return std::isnan(least) ? show_figure(standing.estimate.mean, figure)
+                           : "≥ " + show_figure(least, figure);
 }
 
 // The bucket of the ledger, or nothing.
@@ -211,12 +220,14 @@ std::string answer_of(const Contender& base, const Contender& other) {
 Rows comparison_rows(const Result& base, const Result& other) {
   std::vector<std::string> figures{"goodput", "fleet_goodput", "effective_gpus", "mtbi_gpu_hours"};
   if (base.plan->has_an_end() || other.plan->has_an_end()) figures.emplace_back("elapsed_hours");
+  add_new(figures, of_either("finish.on_time", base, other));
   for (const char* figure :
        {"rl.steps_per_hour", "serving.box_rate", "serving.served", "serving.within_latency"})
     add_new(figures, of_either(figure, base, other));
   for (const std::string& name : figures_of_either(base, other)) {
     const FigureName parts = split_figure(name);
-    if (!parts.job.empty() && parts.figure == "goodput") figures.push_back(name);
+    if (!parts.job.empty() && parts.figure == "goodput" && !is_of_outlook(name))
+      figures.push_back(name);
   }
   for (const std::string name :
        {"cluster.gpus", "cluster.spare_domains", "cluster.buildings", "cost.total",
@@ -251,25 +262,27 @@ std::string figure_for_all(const std::vector<Contender>& contenders) {
 
 std::string answer_of(const Ranking& ranking) {
   const Standing& best = ranking.standings.front();
-  const std::string& figure = ranking.figure;
+  const std::string& figure = ranking.statistic.figure;
   const bool is_tied = !remark_on(ranking.standings[1].against_best).empty();
   return fmt::format(
       "Of {}, {} has the {} {}: {}{}", ranking.standings.size(), best.contender->label,
-      figure_named(figure).better == Better::lower ? "lowest" : "highest", figure,
-      show_mean(best.contender->result, figure), is_tied ? ", with no clear lead" : "");
+      figure_named(figure).better == Better::lower ? "lowest" : "highest", ranking.statistic.name(),
+      show_standing(best, ranking.statistic), is_tied ? ", with no clear lead" : "");
 }
 
 Rows ranking_rows(const Ranking& ranking) {
-  const std::string& figure = ranking.figure;
-  Rows rows{{"", "", figure, "95% interval", "against 1", "largest loss"}};
-  for (const auto& [contender, estimate, against_best] : ranking.standings) {
+  const std::string& figure = ranking.statistic.figure;
+  Rows rows{{"", "", ranking.statistic.name(), "95% interval", "against 1", "largest loss"}};
+  for (const Standing& standing : ranking.standings) {
+    const auto& [contender, estimate, against_best, wins] = standing;
     const Result& result = contender->result;
     const bool is_known = !is_cut_short(result, figure);
     const std::string remark = remark_on(against_best);
     const std::string against = rows.size() == 1 || !is_known ? ""
                                 : remark.empty() ? show_change(against_best.change.mean, figure)
                                                  : remark;
-    rows.push_back({std::to_string(rows.size()), contender->label, show_mean(result, figure),
+    rows.push_back({std::to_string(rows.size()), contender->label,
+                    show_standing(standing, ranking.statistic),
                     is_known ? mean_and_interval(estimate, is_share(figure)).second : "", against,
                     largest_loss(result)});
   }
@@ -407,6 +420,14 @@ std::vector<const Point*> serving_most(const std::vector<Point>& points) {
   std::erase_if(
       valid, [&](const Point* point) { return dropped(*point) > least + telling_share_of_demand; });
   return valid;
+}
+
+std::vector<Statistic> led_by(const Statistic& leading, const std::vector<Point>& points) {
+  std::vector<Statistic> statistics{leading};
+  for (const std::string& figure : usual_figures(points)) {
+    if (figure != leading.name()) statistics.push_back({figure, {}});
+  }
+  return statistics;
 }
 
 std::vector<Statistic> statistics_of(const Goal& goal, const std::vector<Point>& points) {

@@ -27,6 +27,7 @@ std::string unclear_inputs(const Sensitivity& sensitivity);
 
 // What a table of these points shows, the most telling first.
 std::vector<std::string> usual_figures(const std::vector<Point>& points);
+std::vector<Statistic> led_by(const Statistic& leading, const std::vector<Point>& points);
 // Adds the spares and buildings that the points really have, where their keys do not tell.
 std::vector<Statistic> with_hardware(std::vector<Statistic> statistics, const Grid& grid,
                                      const std::vector<Point>& points);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace racksim {
@@ -25,7 +26,7 @@ void check_expectations(const Scenario& scenario) {
     if (const std::string error = figure_name_error(name, scenario.job_names()); !error.empty())
       problems.add(origin, key, error);
     // There can be more spare GPUs than active ones.
-    if (!is_share(name) || name == "cluster.spare_share_of_active") continue;
+    if (!is_share(name) || as_stated(name) == "cluster.spare_share_of_active") continue;
     // A plain 85 where 85% was meant would make a check that can never fail, or never pass.
     for (const auto& [part, given] : {std::pair("min", expected.min),
                                       {"max", expected.max},
@@ -39,6 +40,10 @@ void check_expectations(const Scenario& scenario) {
     }
   }
   problems.throw_if_any();
+}
+
+bool expects_of_outlook(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.expect, is_of_outlook, &Expectation::name);
 }
 
 bool meets(const Expectation& expected, double figure) {

@@ -19,6 +19,8 @@ struct Verdict {
 // Throws InputError for an entry that names no figure, or gives a share over 100%.
 void check_expectations(const Scenario& scenario);
 
+bool expects_of_outlook(const Scenario& scenario);
+
 // An unknown figure meets no expectation.
 bool meets(const Expectation& expected, double figure);
 

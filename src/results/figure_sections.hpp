@@ -8,6 +8,7 @@ namespace racksim {
 
 FigureSection run_figures();
 FigureSection bucket_figures();
+FigureSection finish_figures();
 FigureSection cost_figures();
 FigureSection power_figures();
 FigureSection energy_figures();

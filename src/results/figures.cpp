@@ -27,8 +27,9 @@ const Figure* find_figure(const FigureName& name) {
 
 std::span<const FigureSection> figure_sections() {
   static const auto sections = [] {
-    std::vector all{run_figures(),    bucket_figures(), cost_figures(),    power_figures(),
-                    energy_figures(), rl_figures(),     serving_figures(), cluster_figures()};
+    std::vector all{run_figures(),     bucket_figures(), cost_figures(),
+                    power_figures(),   energy_figures(), rl_figures(),
+                    serving_figures(), finish_figures(), cluster_figures()};
     for (FigureSection& section : all) {
       for (Figure& figure : section.figures) figure.is_of_job &= section.is_of_job;
     }
@@ -58,7 +59,26 @@ std::vector<std::string> figure_names(const std::vector<std::string>& jobs) {
   return names;
 }
 
+bool is_of_outlook(std::string_view name) {
+  return name.starts_with(outlook_prefix);
+}
+
+std::string in_outlook(std::string_view name) {
+  return std::string(outlook_prefix) + as_stated(name);
+}
+
+std::string as_stated(std::string_view name) {
+  return std::string(name.substr(is_of_outlook(name) ? outlook_prefix.size() : 0));
+}
+
+std::vector<std::string> with_outlook(std::vector<std::string> names) {
+  const std::size_t stated = names.size();
+  for (std::size_t index = 0; index < stated; ++index) names.push_back(in_outlook(names[index]));
+  return names;
+}
+
 FigureName split_figure(std::string_view name) {
+  if (is_of_outlook(name)) name.remove_prefix(outlook_prefix.size());
   constexpr std::string_view prefix = "jobs.";
   const auto dot = name.find('.', prefix.size() + 1);
   if (!name.starts_with(prefix) || dot == std::string_view::npos) return {"", std::string(name)};
@@ -74,9 +94,10 @@ std::string figure_name_error(const std::string& name, const std::vector<std::st
   }
   if (find_figure(parts) != nullptr) return "";
   if (parts.figure.starts_with("finish"))
-    return "unknown figure; use 'elapsed_hours', of which `finish` has percentiles.";
-  return "unknown figure; " +
-         suggest(name, parts.job.empty() ? figure_names() : figure_names({parts.job}));
+    return "unknown figure; use 'finish.on_time', or 'elapsed_hours', of which `finish` has "
+           "percentiles.";
+  const auto known = parts.job.empty() ? figure_names() : figure_names({parts.job});
+  return "unknown figure; " + suggest(name, is_of_outlook(name) ? with_outlook(known) : known);
 }
 
 const Figure& figure_named(std::string_view name) {

@@ -66,13 +66,23 @@ inline std::span<const Figure> ledger_figures() {
 // on for each of `jobs`.
 std::vector<std::string> figure_names(const std::vector<std::string>& jobs = {});
 
+// Before a figure's name, it means that figure over runs that each draw the uncertain inputs anew.
+inline constexpr std::string_view outlook_prefix = "outlook.";
+bool is_of_outlook(std::string_view name);
+// Both leave a name as it is if it already is so.
+std::string in_outlook(std::string_view name);
+std::string as_stated(std::string_view name);
+// The names, and then each in the outlook.
+std::vector<std::string> with_outlook(std::vector<std::string> names);
+
 struct FigureName {
-  std::string job;  // Empty for a figure of the whole fleet.
-  std::string figure;
+  std::string job;     // Empty for a figure of the whole fleet.
+  std::string figure;  // Without the prefix of the outlook.
 };
 FigureName split_figure(std::string_view name);
 
-// Why it is none of figure_names(jobs), with what would be. Empty if it is one.
+// Why it is none of figure_names(jobs), as stated or in the outlook, with what would be. Empty if
+// it is one.
 std::string figure_name_error(const std::string& name, const std::vector<std::string>& jobs);
 
 // By its full name, with or without a job. A name that is not known gives a plain number.

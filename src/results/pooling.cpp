@@ -37,6 +37,35 @@ void discount_forced_runs(const Result& result, std::vector<double>& deviations)
   }
 }
 
+Sample pool_evenly(std::span<const Term> terms) {
+  return pool_terms(terms, std::vector(terms.size(), 1 / static_cast<double>(terms.size())));
+}
+
+template <class Run>
+Term time_above(int level, const Run& run) {
+  return {share_of(run.hosts_down.time_above(level).count(), run.elapsed.count()),
+          to_hours(run.elapsed)};
+}
+
+// Its deviations are those of the share of time above it, over the share that one level makes
+// there.
+Sample level_of_hosts_down(int most, const std::function<Sample(int level)>& share_above) {
+  const auto level_within = [&](double share) {
+    int within = most;
+    for (int below = -1; within - below > 1;) {
+      const int level = below + (within - below) / 2;
+      (share_above(level).mean <= share * (1 + 1e-12) ? within : below) = level;
+    }
+    return within;
+  };
+  const int level = level_within(0.01);
+  Sample sample = share_above(level - 1);
+  const double levels_for_each_share = (level_within(0.005) - level_within(0.02) + 1) / 0.015;
+  const double scale = levels_for_each_share * 0.01 / sample.mean;
+  for (double& deviation : sample.deviations) deviation *= scale;
+  return {static_cast<double>(level), sample.deviations};
+}
+
 }  // namespace
 
 // This is the balance heuristic of multiple importance sampling: a run counts in inverse proportion
@@ -87,32 +116,47 @@ Sample pool_runs(const Result& result, const std::function<Term(const Tally&)>& 
   return sample;
 }
 
-// Its deviations are those of the share of
-// time above it, over the share that one level makes there.
+// The outlook has no forced runs, and takes over what they and the probes add at the stated values.
+Sample pool_draws(std::span<const Term> drawn, std::span<const Term> replications, Sample stated) {
+  const Sample plain = pool_evenly(replications);
+  Sample sample = pool_evenly(drawn);
+  const bool has_forced_runs = stated.deviations.size() > drawn.size();
+  sample.deviations.resize(stated.deviations.size());
+  sample.unseen = std::move(stated.unseen);
+  const double corrected = sample.mean + (stated.mean - plain.mean);
+  // A correction that leaves what all runs show says nothing of the draws.
+  const auto [least, most] = std::ranges::minmax(drawn, {}, &Term::value);
+  if (!has_forced_runs || !(corrected >= std::min(least.value, stated.mean) &&
+                            corrected <= std::max(most.value, stated.mean)))
+    return sample;
+  sample.mean = corrected;
+  for (std::size_t run = 0; run < sample.deviations.size(); ++run)
+    sample.deviations[run] +=
+        stated.deviations[run] - (run < drawn.size() ? plain.deviations[run] : 0);
+  return sample;
+}
+
 Sample pool_hosts_down(const Result& result) {
-  const auto share_above = [&](int level) {
-    return pool_runs(result, [&](const Tally& tally) {
-      return Term{share_of(tally.hosts_down.time_above(level).count(), tally.elapsed.count()),
-                  to_hours(tally.elapsed)};
-    });
-  };
   int most = 0;
   result.for_each_run(
       [&](const Tally& tally) { most = std::max(most, tally.hosts_down.highest()); });
-  const auto level_within = [&](double share) {
-    int within = most;
-    for (int below = -1; within - below > 1;) {
-      const int level = below + (within - below) / 2;
-      (share_above(level).mean <= share * (1 + 1e-12) ? within : below) = level;
-    }
-    return within;
-  };
-  const int level = level_within(0.01);
-  Sample sample = share_above(level - 1);
-  const double levels_for_each_share = (level_within(0.005) - level_within(0.02) + 1) / 0.015;
-  const double scale = levels_for_each_share * 0.01 / sample.mean;
-  for (double& deviation : sample.deviations) deviation *= scale;
-  return {static_cast<double>(level), sample.deviations};
+  return level_of_hosts_down(most, [&](int level) {
+    return pool_runs(result, [&](const Tally& tally) { return time_above(level, tally); });
+  });
+}
+
+Sample pool_drawn_hosts_down(const Result& result) {
+  const std::vector<DrawnRun>& runs = result.outlook->runs;
+  int most = 0;
+  for (const DrawnRun& run : runs) most = std::max(most, run.hosts_down.highest());
+  Sample sample = level_of_hosts_down(most, [&](int level) {
+    std::vector<Term> terms(runs.size());
+    std::ranges::transform(runs, terms.begin(),
+                           [&](const DrawnRun& run) { return time_above(level, run); });
+    return pool_evenly(terms);
+  });
+  sample.deviations.resize(result.shares.size());
+  return sample;
 }
 
 }  // namespace racksim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/invariant.hpp"
 #include "base/statistics.hpp"
 #include "results/measure.hpp"
 #include "results/pooling.hpp"
@@ -21,11 +22,8 @@ bool has_an_end(const Plan& plan, std::optional<JobId> job) {
   return job ? plan.jobs[*job].training.work.has_value() : plan.has_an_end();
 }
 
-bool did_its_work(const Subject& subject) {
-  bool done = true;
-  for (const JobId id : subject.jobs())
-    done = done && (subject.tally.jobs[id].done || !subject.plan.jobs[id].is_awaited());
-  return done;
+bool is_among_jobs(std::uint64_t jobs, std::optional<JobId> job) {
+  return job ? (jobs >> number(*job) & 1) != 0 : jobs != 0;
 }
 
 // `name` has to be one of the result's figures.
@@ -59,15 +57,31 @@ bool Result::has_figure(const std::string& name) const {
   return figure_name_error(name, scenario().job_names()).empty();
 }
 
+bool Result::is_drawn(const std::string& name) const {
+  if (!is_of_outlook(name)) return false;
+  invariant(outlook || scenario().uncertain.empty(), "the outlook is run where a figure needs it");
+  return has_draws();
+}
+
 bool Result::is_random(const std::string& name) const {
-  return figure_named(name).estimation != Estimation::fixed && has_chance();
+  return is_drawn(name) || (figure_named(name).estimation != Estimation::fixed && has_chance());
+}
+
+std::vector<Term> Result::terms(const std::string& name) const {
+  if (is_drawn(name)) return outlook->terms(name);
+  std::vector<Term> all(tallies.size());
+  std::ranges::transform(tallies, all.begin(), measurer_of(*this, name));
+  return all;
 }
 
 Sample Result::sample(const std::string& name) const {
   if (const std::string doubt = figure_name_error(name, scenario().job_names()); !doubt.empty())
     refuse({}, name, doubt);
-  return is_whole_number(name) ? pool_hosts_down(*this)
-                               : pool_runs(*this, measurer_of(*this, name));
+  if (is_whole_number(name))
+    return is_drawn(name) ? pool_drawn_hosts_down(*this) : pool_hosts_down(*this);
+  Sample stated = pool_runs(*this, measurer_of(*this, name));
+  return is_drawn(name) ? pool_draws(terms(name), terms(as_stated(name)), std::move(stated))
+                        : stated;
 }
 
 bool is_whole_number(std::string_view figure_name) {
@@ -98,13 +112,43 @@ Estimate Result::figure(const std::string& name) const {
           percentile(sorted, 0.95)};
 }
 
+std::vector<double> Result::values(const std::string& name) const {
+  std::vector<double> all;
+  const std::vector<bool> undone = undone_runs(job_of(*plan, split_figure(name)), is_drawn(name));
+  const bool is_a_total = is_estimated_as(name, Estimation::total_of_a_run) && needs_the_end(name);
+  for (const Term& term : terms(name))
+    all.push_back(is_a_total && undone[all.size()] ? HUGE_VAL : term.value);
+  return all;
+}
+
 std::vector<double> Result::sorted_values(const std::string& name) const {
-  const auto measure = measurer_of(*this, name);
-  std::vector<double> values;
-  values.reserve(tallies.size());
-  for (const Tally& tally : tallies) values.push_back(measure(tally).value);
-  std::sort(values.begin(), values.end());
-  return values;
+  std::vector<double> sorted(tallies.size());
+  std::ranges::transform(terms(name), sorted.begin(), &Term::value);
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+std::vector<bool> Result::undone_runs(std::optional<JobId> job, bool of_outlook) const {
+  std::vector<bool> undone(tallies.size());
+  for (std::size_t run = 0; run < tallies.size(); ++run) {
+    undone[run] = is_among_jobs(
+        of_outlook && has_draws() ? outlook->runs[run].undone : undone_jobs(*plan, tallies[run]),
+        job);
+  }
+  return undone;
+}
+
+// Work that a run leaves undone may still meet a deadline that lies beyond the run.
+bool Result::needs_the_end(const std::string& name) const {
+  const FigureName parts = split_figure(name);
+  const std::optional<JobId> job = job_of(*plan, parts);
+  if (parts.figure != "finish.on_time")
+    return has_an_end(*plan, job) && is_estimated_as(name, Estimation::total_of_a_run);
+  return std::ranges::any_of(plan->jobs, [&](const JobPlan& each) {
+    const auto& deadline = each.given->deadline;
+    return (!job || &each == &plan->jobs[*job]) && deadline &&
+           scenario().time_until(*deadline) > scenario().duration;
+  });
 }
 
 double Result::value(const Statistic& statistic) const {
@@ -131,15 +175,12 @@ Range Result::range(const Statistic& statistic) const {
 // A run that is too short to tell a figure gives what it is at least, and no upper bound.
 std::pair<std::vector<double>, std::vector<double>> Result::sorted_bounds(
     const std::string& name) const {
-  const std::optional<JobId> job = job_of(*plan, split_figure(name));
-  const bool needs_the_end =
-      has_an_end(*plan, job) && is_estimated_as(name, Estimation::total_of_a_run);
-  const auto measure = measurer_of(*this, name);
+  const bool needs_work_done = needs_the_end(name);
+  const std::vector<bool> undone = undone_runs(job_of(*plan, split_figure(name)), is_drawn(name));
   std::vector<double> at_least;
   std::vector<double> at_most;
-  for (const Tally& tally : tallies) {
-    const Term term = measure(tally);
-    const bool is_open = term.weight == 0 || (needs_the_end && !did_its_work({*plan, tally, job}));
+  for (const Term& term : terms(name)) {
+    const bool is_open = term.weight == 0 || (needs_work_done && undone[at_least.size()]);
     at_least.push_back(term.numerator / (term.weight > 0 ? term.weight : 1));
     at_most.push_back(is_open ? HUGE_VAL : at_least.back());
   }
@@ -151,8 +192,7 @@ std::pair<std::vector<double>, std::vector<double>> Result::sorted_bounds(
 double Result::lower_bound(const std::string& name, std::optional<double> share) const {
   const bool is_between = is_estimated_as(name, Estimation::time_between_faults);
   const std::optional<JobId> job = job_of(*plan, split_figure(name));
-  if (!is_between && !(is_estimated_as(name, Estimation::total_of_a_run) && has_an_end(*plan, job)))
-    return unknown;
+  if (!is_between && !needs_the_end(name)) return unknown;
   // Nothing interrupts serving, so a bound on its MTBI would be met whatever fails.
   const auto serves = [](const JobPlan& each) { return !each.trains(); };
   if (name.ends_with("mtbi_gpu_hours") &&
@@ -178,7 +218,7 @@ double Result::chance_of_undone_work(std::optional<JobId> job) const {
   double chance = 0;
   auto share = shares.begin();
   for_each_run([&](const Tally& tally) {
-    chance += did_its_work({*plan, tally, job}) ? 0 : *share;
+    chance += is_among_jobs(undone_jobs(*plan, tally), job) ? *share : 0;
     ++share;
   });
   return chance;
@@ -200,12 +240,9 @@ Range Result::extremes(const std::string& name) const {
   return range;
 }
 
-double Result::hours_to_finish(double share, std::optional<JobId> job) const {
-  std::vector<double> hours;
-  for (const Tally& tally : tallies) {
-    const Subject subject{*plan, tally, job};
-    hours.push_back(did_its_work(subject) ? to_hours(subject.elapsed()) : HUGE_VAL);
-  }
+double Result::hours_to_finish(double share, std::optional<JobId> job, bool of_outlook) const {
+  const std::string name = job ? plan->jobs[*job].figure("elapsed_hours") : "elapsed_hours";
+  std::vector<double> hours = values(of_outlook ? in_outlook(name) : name);
   std::sort(hours.begin(), hours.end());
   return percentile(hours, share);
 }

@@ -11,6 +11,7 @@
 #include "racksim/estimate.hpp"
 #include "results/figures.hpp"
 #include "results/inventory.hpp"
+#include "results/outlook.hpp"
 #include "results/rare_runs.hpp"
 #include "scenario/statistic.hpp"
 
@@ -28,7 +29,7 @@ struct CauseResult {
 struct Result {
   Result(std::shared_ptr<const Plan> planned, std::vector<Tally> counted, RareRuns further = {});
 
-  // By a name from figure_names(). Throws InputError for any other.
+  // By a name from figure_names(), which may be in the outlook. Throws InputError for any other.
   Estimate figure(const std::string& name) const;
   std::vector<std::string> figure_names() const {
     return racksim::figure_names(scenario().job_names());
@@ -37,7 +38,8 @@ struct Result {
 
   // Its deviations are in the order of for_each_run().
   Sample sample(const std::string& name) const;
-  // Those of the single replications.
+  // These are of the single replications. A value that a run is too short to tell is infinite.
+  std::vector<double> values(const std::string& name) const;
   std::vector<double> sorted_values(const std::string& name) const;
   // The lowest and the highest of any run, the forced ones included.
   Range extremes(const std::string& name) const;
@@ -53,7 +55,8 @@ struct Result {
 
   // The hours within which this share of the replications did the `work` of a job, or of all.
   // Unknown if too few did.
-  double hours_to_finish(double share, std::optional<JobId> job = {}) const;
+  double hours_to_finish(double share, std::optional<JobId> job = {},
+                         bool of_outlook = false) const;
 
   // That `duration` ends a run before the `work` of a job, or of all, is done.
   double chance_of_undone_work(std::optional<JobId> job) const;
@@ -62,6 +65,8 @@ struct Result {
 
   // What a reader should know before trusting the figures.
   std::vector<std::string> warnings() const;
+  // Whether the outlook was run, and has inputs to draw. Without any it is the replications.
+  bool has_draws() const { return outlook && !outlook->runs.empty(); }
   bool has_chance() const { return scenario().involves.chance; }
 
   std::vector<CauseResult> causes(std::optional<JobId> job = {}) const;
@@ -81,11 +86,16 @@ struct Result {
   std::shared_ptr<const Plan> plan;
   std::vector<Tally> tallies;  // Of the replications.
   RareRuns rare;
-  std::vector<double> shares;  // Of each run in a mean.
+  std::shared_ptr<const Outlook> outlook;  // Null unless it was asked for.
+  std::vector<double> shares;              // Of each run in a mean.
   Inventory cluster;
   std::string missed_precision;  // Why --precision was not reached.
 
  private:
+  bool is_drawn(const std::string& name) const;
+  std::vector<Term> terms(const std::string& name) const;
+  bool needs_the_end(const std::string& name) const;
+  std::vector<bool> undone_runs(std::optional<JobId> job, bool of_outlook) const;
   std::pair<std::vector<double>, std::vector<double>> sorted_bounds(const std::string& name) const;
 };
 

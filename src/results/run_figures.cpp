@@ -84,6 +84,18 @@ Term time_between_strikes(const Subject& subject) {
   return ratio_of(to_gpu_hours(subject.holding().held), strikes);
 }
 
+Term is_on_time(const Subject& subject) {
+  Term all_are = not_measured;
+  for (const JobId id : subject.jobs()) {
+    const auto& deadline = subject.plan.jobs[id].given->deadline;
+    if (!deadline) continue;
+    const JobTally& job = subject.tally.jobs[id];
+    if (!job.done || job.elapsed > subject.plan.scenario->time_until(*deadline)) return {0};
+    all_are = {1};
+  }
+  return all_are;
+}
+
 Figure falling_with_faults(Figure figure) {
   figure.falls_with_faults = true;
   return figure;
@@ -214,6 +226,17 @@ FigureSection run_figures() {
   add_goodput_figures(section.figures);
   add_interruption_figures(section.figures);
   add_fleet_figures(section.figures);
+  return section;
+}
+
+FigureSection finish_figures() {
+  FigureSection section{.title = "The finish",
+                        .prefix = "finish.",
+                        .condition = "This is null without a `deadline`."};
+  section.figures.push_back({"on_time", "Chance of being on time", percent_unit, Better::higher,
+                             "The chance that the job's work is done by its `deadline`, or that of "
+                             "each job that has one.",
+                             is_on_time});
   return section;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "model/books/tally.hpp"
+#include "results/figures.hpp"
 
 namespace racksim {
 namespace {
@@ -12,18 +13,24 @@ constexpr std::size_t most_tally_bytes = std::size_t{2} << 30;
 
 }  // namespace
 
-int most_replications_kept(const Plan& plan) {
+int most_replications_kept(const Plan& plan, bool with_outlook) {
   const std::size_t jobs = plan.jobs.size();
   const std::size_t cause_tables = jobs > 1 ? 1 + jobs : 1;
   constexpr std::size_t usual_levels_of_hosts_down = 64;
   const std::size_t bytes = sizeof(Tally) + usual_levels_of_hosts_down * sizeof(Duration) +
                             jobs * sizeof(JobTally) + plan.layout.holdings.size() * sizeof(Ledger) +
                             cause_tables * plan.faults.causes.size() * sizeof(CauseTally);
-  return static_cast<int>(most_tally_bytes / bytes);
+  const Scenario& scenario = *plan.scenario;
+  const std::size_t of_draw = !with_outlook || scenario.uncertain.empty()
+                                  ? 0
+                                  : figure_names(scenario.job_names()).size() * sizeof(Term) +
+                                        scenario.uncertain.size() * sizeof(RangeValue) +
+                                        usual_levels_of_hosts_down * sizeof(Duration);
+  return static_cast<int>(most_tally_bytes / (bytes + of_draw));
 }
 
-void refuse_if_too_much_to_keep(const Plan& plan) {
-  const int most = most_replications_kept(plan);
+void refuse_if_too_much_to_keep(const Plan& plan, bool with_outlook) {
+  const int most = most_replications_kept(plan, with_outlook);
   if (plan.scenario->replications <= most) return;
   plan.scenario->refuse_key(
       "replications",

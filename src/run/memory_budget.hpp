@@ -6,9 +6,9 @@
 namespace racksim {
 
 // As many as there is room for the tallies of, which grow with the jobs and the causes.
-int most_replications_kept(const Plan& plan);
+int most_replications_kept(const Plan& plan, bool with_outlook);
 
 // Throws InputError.
-void refuse_if_too_much_to_keep(const Plan& plan);
+void refuse_if_too_much_to_keep(const Plan& plan, bool with_outlook);
 
 }  // namespace racksim

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "results/expectations.hpp"
 #include "run/auto_interval.hpp"
+#include "run/drawn_runs.hpp"
 #include "run/memory_budget.hpp"
 
 namespace racksim {
@@ -25,10 +26,17 @@ std::shared_ptr<const Plan> with_replications(const Plan& plan, int replications
   return changed;
 }
 
-Result with_rare_events(std::shared_ptr<const Plan> plan, std::vector<Tally> tallies,
-                        const Execution& execution) {
-  RareRuns rare = run_rare_events(*plan, tallies, execution);
-  return {std::move(plan), std::move(tallies), std::move(rare)};
+void add_outlook(Result& result, const RunOptions& options) {
+  result.outlook = std::make_shared<const Outlook>(
+      run_draws(*result.plan, result.replications(), options.most_events, options.execution));
+}
+
+Result with_further_runs(std::shared_ptr<const Plan> plan, std::vector<Tally> tallies,
+                         const RunOptions& options) {
+  RareRuns rare = run_rare_events(*plan, tallies, options.execution);
+  Result result(std::move(plan), std::move(tallies), std::move(rare));
+  if (options.outlook) add_outlook(result, options);
+  return result;
 }
 
 // The spread's part of a margin shrinks with the root of the replications, and that of rare events
@@ -80,7 +88,7 @@ Result sharpen(Result result, const RunOptions& options) {
     // An early estimate of the spread is rough, so it is not trusted for more than a fourfold step.
     const auto target = static_cast<int>(
         std::min({std::ceil(needed * 1.05), std::max<double>(4 * done, fewest), std::floor(most)}));
-    result = with_more_replications(std::move(result), target, options.execution);
+    result = with_more_replications(std::move(result), target, options);
   }
   return result;
 }
@@ -93,7 +101,8 @@ std::shared_ptr<Plan> make_plan(std::shared_ptr<const Scenario> scenario,
   auto plan = std::make_shared<Plan>(std::move(scenario));
   plan->shortcuts = options.shortcuts;
   refuse_if_over_budget(*plan, options.most_events);
-  refuse_if_too_much_to_keep(*plan);
+  refuse_if_too_much_to_keep(*plan, options.outlook);
+  if (options.outlook) check_draws(*plan, plan->scenario->replications, options.most_events);
   return plan;
 }
 
@@ -101,25 +110,30 @@ Result run_plan(const std::shared_ptr<Plan>& plan, const RunOptions& options) {
   const Scenario& scenario = *plan->scenario;
   choose_intervals(*plan, options.execution.in_silence());
   const Batch batch{static_cast<std::uint64_t>(scenario.seed), 0, scenario.replications};
-  Result result =
-      with_rare_events(plan, run_replications(*plan, batch, options.execution), options.execution);
-  return options.precision ? sharpen(std::move(result), options) : result;
+  // The outlook is drawn afresh for each number of replications, so it waits for the last.
+  RunOptions first = options;
+  first.outlook = options.precision && is_of_outlook(options.precision->figure);
+  Result result = with_further_runs(plan, run_replications(*plan, batch, options.execution), first);
+  if (options.precision) result = sharpen(std::move(result), first);
+  if (options.outlook && !result.outlook) add_outlook(result, options);
+  return result;
 }
 
 int most_replications(const Plan& plan, const RunOptions& options) {
   constexpr double most_of_the_key = 1e6;
-  return static_cast<int>(std::min({most_of_the_key, options.most_events / expected_events(plan),
-                                    static_cast<double>(most_replications_kept(plan))}));
+  return static_cast<int>(
+      std::min({most_of_the_key, options.most_events / expected_events(plan),
+                static_cast<double>(most_replications_kept(plan, options.outlook))}));
 }
 
-Result with_more_replications(Result result, int replications, const Execution& execution) {
+Result with_more_replications(Result result, int replications, const RunOptions& options) {
   const Batch batch{static_cast<std::uint64_t>(result.scenario().seed),
                     static_cast<std::uint64_t>(result.replications()),
                     replications - result.replications()};
-  for (Tally& tally : run_replications(*result.plan, batch, execution))
+  for (Tally& tally : run_replications(*result.plan, batch, options.execution))
     result.tallies.push_back(std::move(tally));
-  return with_rare_events(with_replications(*result.plan, replications), std::move(result.tallies),
-                          execution);
+  return with_further_runs(with_replications(*result.plan, replications), std::move(result.tallies),
+                           options);
 }
 
 Result run_scenario(std::shared_ptr<const Scenario> scenario, const RunOptions& options) {

@@ -19,6 +19,7 @@ struct WantedPrecision {
 struct RunOptions {
   Execution execution;
   bool shortcuts = true;
+  bool outlook = false;  // It takes as many runs again, if the scenario has ranges.
   double most_events = default_most_events;
   std::optional<WantedPrecision> precision;  // Replications are added until it is reached.
 };
@@ -33,7 +34,7 @@ Result run_plan(const std::shared_ptr<Plan>& plan, const RunOptions& options);
 // As many as the limits on events and memory allow.
 int most_replications(const Plan& plan, const RunOptions& options);
 // Gives what a run of that many from the start would.
-Result with_more_replications(Result result, int replications, const Execution& execution);
+Result with_more_replications(Result result, int replications, const RunOptions& options);
 
 Result run_scenario(std::shared_ptr<const Scenario> scenario, const RunOptions& options = {});
 

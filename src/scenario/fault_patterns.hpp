@@ -70,6 +70,8 @@ struct Trace {
   std::optional<Duration> block;  // Absent: replay.
   std::optional<Duration> offset;
   std::optional<bool> repeat;
+  std::optional<double> scale;  // These two are already applied to the other members.
+  std::optional<double> repair_scale;
   Tiles tiles = Tiles::together;
   bool shuffle = true;
   std::vector<std::string> causes;

@@ -71,6 +71,12 @@ struct SliceSpeed {
 
 enum class Balance { even, speed };
 
+// One of the two is given.
+struct WorkDone {
+  Duration time{};
+  double share = 0;
+};
+
 struct Borrowing {
   Duration notice{};
 };
@@ -88,6 +94,8 @@ struct Job {
   std::optional<int> gpus;             // Absent: fill, or serving.
   std::optional<Duration> work;
   std::optional<double> tokens;
+  std::optional<WorkDone> work_done;
+  std::optional<Moment> deadline;
   Duration step{};  // A job with a model does not use this.
   std::optional<NeuralModel> model;
   Balance balance = Balance::even;
@@ -100,6 +108,12 @@ struct Job {
   std::optional<Serving> serving;
 
   double state_bytes() const { return model ? model->state_bytes() : checkpoint.size.value_or(0); }
+  // These two are `work` and `tokens`, less what is done.
+  std::optional<Duration> work_left() const {
+    const WorkDone done = work_done.value_or(WorkDone{});
+    return work ? std::optional(*work - done.time - scaled(*work, done.share)) : std::nullopt;
+  }
+  double tokens_left() const { return tokens.value() * (1 - work_done.value_or(WorkDone{}).share); }
   // A job without learners trains as one.
   int learner_count() const { return learners ? learners->count : 1; }
 

@@ -162,17 +162,7 @@ class LayerReader {
     }
     chain_.pop_back();
     layer.erase("extends");
-    if (Node* const faults = layer.find("faults");
-        faults != nullptr && replaced_components(*faults) != nullptr) {
-      expand_preset(layers_.document, problems_);
-      if (Node* const inherited = layers_.document.find("faults")) {
-        inherited->erase("preset");
-        give_way_to_classes(*inherited, *faults);
-      }
-    }
-    change_document(layers_.document, [&] {
-      merge(layers_.document, layer, &scenario_shape(), {problems_, ""});
-    });
+    lay_over(layers_.document, layer, problems_);
     layers_.document.origin = layer.origin;
     const Node* const name = layer.find("name");
     layers_.label = name != nullptr && !name->text.empty() ? name->text : source.label;
@@ -208,6 +198,23 @@ class LayerReader {
 };
 
 }  // namespace
+
+void lay_over(Node& document, Node layer, Problems& problems) {
+  if (Node* const faults = layer.find("faults");
+      faults != nullptr && replaced_components(*faults) != nullptr) {
+    expand_preset(document, problems);
+    if (Node* const inherited = document.find("faults")) {
+      inherited->erase("preset");
+      give_way_to_classes(*inherited, *faults);
+    }
+  }
+  // Its own ranges come after its values, which drop the inherited ones.
+  Node ranges = Node::of(Node::Kind::map, "", layer.origin);
+  if (const Node* const own = layer.find("uncertain")) ranges.set("uncertain", *own);
+  layer.erase("uncertain");
+  change_document(document, [&] { merge(document, layer, &scenario_shape(), {problems, ""}); });
+  merge(document, ranges, &scenario_shape(), {problems, ""});
+}
 
 Layers read_layers(const std::string& path_or_name, const std::string& encoding,
                    Problems& problems) {

@@ -28,6 +28,9 @@ Layers read_layers(const EmbeddedFile& file, Problems& problems);
 // The text has no folder, so its `extends` paths start from the current directory.
 Layers read_layers_from_text(std::string text, const Origin& origin, Problems& problems);
 
+// What one file does to all that it extends.
+void lay_over(Node& document, Node layer, Problems& problems);
+
 // A built-in file that is no scenario, as it stands.
 Node parse_builtin(const EmbeddedFile& file);
 

@@ -4,7 +4,9 @@
 
 #include "scenario/checks/checks.hpp"
 #include "scenario/expand.hpp"
+#include "scenario/inherited_ranges.hpp"
 #include "scenario/keys/keys.hpp"
+#include "scenario/layer_between.hpp"
 #include "scenario/yaml/yaml_reader.hpp"
 
 namespace racksim {
@@ -81,6 +83,9 @@ SharedScenario resolve(Layers layers, const std::vector<Setting>& settings, Prob
   }
   problems.throw_if_any();
   write_out_spare_gpus(*scenario);
+  drop_ranges_without_a_value(*scenario);
+  check_ranges(*scenario, problems);
+  problems.throw_if_any();
   // An inherited name is no label, but one from a setting is, and that has no line.
   const Node* const name = layers.document.find("name");
   const bool renamed = name != nullptr && name->origin.line == 0;
@@ -110,6 +115,15 @@ Scenario Draft::read_alone(const std::string& key) const {
   read_record({*scenario_shape().find_key(key)}, document, &scenario, {problems, ""});
   problems.throw_if_any();
   return scenario;
+}
+
+Node Draft::layer_for(const std::vector<Setting>& further) const {
+  Problems problems = problems_;
+  Node wanted = layers_.document;
+  apply_settings(wanted, settings_, problems);
+  apply_settings(wanted, further, problems);
+  problems.throw_if_any();
+  return layer_between(layers_.document, wanted);
 }
 
 std::optional<SweepBlock> Draft::sweep() const {

@@ -22,6 +22,9 @@ class Draft {
 
   SharedScenario resolve(const std::vector<Setting>& further = {}) const;
 
+  // What a file that extends the scenario has to hold, to do what all of the settings do.
+  Node layer_for(const std::vector<Setting>& further) const;
+
   // The scenario's own file and the files that it extends.
   const std::vector<std::string>& files() const { return layers_.files; }
 

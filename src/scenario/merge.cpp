@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "scenario/builtins.hpp"
+#include "scenario/inherited_ranges.hpp"
 #include "scenario/layers.hpp"
 
 namespace racksim {
@@ -11,8 +12,7 @@ namespace {
 
 bool replaces_whole(const Node& layer, const Shape* shape) {
   if (shape == nullptr) return false;
-  // Of a table that stands for one value, a single entry changes that entry.
-  if (shape->kind == Shape::Kind::named && shape->shorthand) return layer.children.size() > 1;
+  if (shape->replaced_by_several) return layer.children.size() > 1;
   if (shape->replaces_with.empty()) return false;
   return shape->replaces_with == "*" || layer.find(shape->replaces_with) != nullptr;
 }
@@ -131,7 +131,9 @@ void merge_entries(Node& base, const Node& layer, const Shape& shape, const Read
 
 void change_document(Node& document, const std::function<void()>& change) {
   const std::vector<std::string> before = names_of_jobs(document);
+  const InheritedRanges ranges(document);
   change();
+  ranges.follow_change(document);
   const std::vector<std::string> after = names_of_jobs(document);
   Node* const expect = document.find("expect");
   for (const std::string& name : before) {

@@ -13,7 +13,8 @@ void merge(Node& base, const Node& layer, const Shape* shape, const Reading& rea
 // Merges the entries of two maps, even where the layer would replace the base whole.
 void merge_entries(Node& base, const Node& layer, const Shape& shape, const Reading& reading);
 
-// Calls `change` on a whole scenario. What was expected of a job that it removes goes with the job.
+// Calls `change` on a whole scenario. What was expected of a job that it removes goes with the job,
+// and the range of a key goes with its value.
 void change_document(Node& document, const std::function<void()>& change);
 
 }  // namespace racksim

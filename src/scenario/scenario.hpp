@@ -11,6 +11,7 @@
 #include "scenario/faults.hpp"
 #include "scenario/involvement.hpp"
 #include "scenario/job.hpp"
+#include "scenario/uncertain_input.hpp"
 #include "scenario/yaml/node.hpp"
 
 namespace racksim {
@@ -39,6 +40,11 @@ struct SweepBlock {
   bool zip = false;
 };
 
+struct Today {
+  int hosts_down = 0;
+  int domains_down = 0;
+};
+
 struct Scenario {
   int version = 0;
   std::string name;
@@ -46,6 +52,7 @@ struct Scenario {
   std::optional<Moment> start;
   Duration duration{};
   std::optional<Duration> warmup;  // Absent: until the fleet is in its long-run state.
+  std::optional<Today> today;
   std::int64_t seed = 0;
   int replications = 0;
   std::vector<Platform> platforms;  // The platforms that the scenario defines or uses.
@@ -57,6 +64,7 @@ struct Scenario {
   std::optional<Power> power;
   Cooling cooling;
   std::vector<Job> jobs;  // A scenario with `job` has one entry.
+  std::vector<UncertainInput> uncertain;
   std::vector<Expectation> expect;
   std::optional<SweepBlock> sweep;
 
@@ -80,6 +88,9 @@ struct Scenario {
   // When `moment` comes in the run. An absent or earlier moment gives the run's start.
   Instant instant_of(const std::optional<Moment>& moment) const;
 
+  const Origin& origin_of(const UncertainInput& input) const {
+    return document.find("uncertain")->find(input.name)->origin;
+  }
   // Adds a problem at the place where `key` was written.
   void complain(Problems& problems, const std::string& key, const std::string& message) const;
   [[noreturn]] void refuse_key(const std::string& key, const std::string& message) const;

@@ -49,7 +49,7 @@ Difference difference(const Result& base, const Result& other, const std::string
 std::vector<std::string> figures_of_either(const Result& base, const Result& other) {
   std::vector<std::string> jobs = base.scenario().job_names();
   add_new(jobs, other.scenario().job_names());
-  return figure_names(jobs);
+  return base.outlook && other.outlook ? with_outlook(figure_names(jobs)) : figure_names(jobs);
 }
 
 double mean_if_any(const Result& result, const std::string& figure) {

@@ -21,10 +21,6 @@ Statistic read_statistic(const std::string& text, const Origin& origin, const st
   return statistic;
 }
 
-Statistic parse_statistic(const std::string& text, const Origin& origin) {
-  return read_statistic(text, origin, how_to_name_a_percentile());
-}
-
 double room_at(const Requirement& requirement, double value) {
   const double rounding = 1e-14 * std::abs(requirement.bound);
   return (value - requirement.bound) * (requirement.at_least ? 1 : -1) + rounding;
@@ -53,11 +49,22 @@ Showing Requirement::shown_by(const Result& result) const {
   return result.has_figure(statistic.figure) ? shown_by(result.range(statistic)) : Showing::missed;
 }
 
+bool Goal::needs_outlook() const {
+  return (statistic && is_of_outlook(statistic->figure)) ||
+         std::ranges::any_of(requirements, [](const Requirement& requirement) {
+           return is_of_outlook(requirement.statistic.figure);
+         });
+}
+
 std::string parse_figure(const std::string& text, const Origin& origin) {
   const Statistic statistic = read_statistic(text, origin, "");
   if (statistic.percentile)
     refuse(origin, "", "it takes a mean, and no percentile. Name the figure alone");
   return statistic.figure;
+}
+
+Statistic parse_statistic(const std::string& text, const Origin& origin) {
+  return read_statistic(text, origin, how_to_name_a_percentile());
 }
 
 Requirement parse_requirement(const std::string& text, const Origin& origin) {

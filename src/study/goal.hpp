@@ -35,6 +35,7 @@ struct Goal {
   std::vector<double> key_values;      // else that key's value at each point.
   std::vector<Requirement> requirements;
 
+  bool needs_outlook() const;
   double value(int point, const Summary& summary) const {
     return statistic ? value_for_judging(*statistic, summary, maximize) : key_values[point];
   }
@@ -42,6 +43,7 @@ struct Goal {
 
 // All of these throw InputError. The first is for a flag that takes no percentile.
 std::string parse_figure(const std::string& text, const Origin& origin);
+Statistic parse_statistic(const std::string& text, const Origin& origin);
 Requirement parse_requirement(const std::string& text, const Origin& origin);
 Goal parse_objective(const std::string& text, bool maximize, const Grid& grid,
                      const Origin& origin);

@@ -99,7 +99,7 @@ class Search {
         showing = std::max(showing, requirement.shown_by(result));
       if (showing != Showing::open || result.replications() >= most) return showing;
       const int more = std::min(most, std::max(fewest, 2 * result.replications()));
-      result = with_more_replications(std::move(result), more, options_.execution);
+      result = with_more_replications(std::move(result), more, options_);
     }
   }
 
@@ -176,7 +176,9 @@ bool is_feasible(const Goal& goal, const Summary& summary) {
 }
 
 Optimization optimize(const Sweep& sweep, const Goal& goal) {
-  return Search(sweep, goal).run();
+  Sweep asked = sweep;
+  asked.options.outlook = asked.options.outlook || goal.needs_outlook();
+  return Search(asked, goal).run();
 }
 
 }  // namespace racksim

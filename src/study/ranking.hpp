@@ -10,17 +10,18 @@ namespace racksim {
 
 struct Standing {
   const Contender* contender;
-  Estimate estimate;        // Unknown if it has no such figure.
+  Estimate estimate;        // Its mean is the statistic. Unknown if it has no such figure.
   Difference against_best;  // Paired, and so much surer than the two intervals suggest.
+  double wins = unknown;    // The share of the outlook's draws in which it is the best.
 };
 
 struct Ranking {
-  std::string figure;
+  Statistic statistic;
   std::vector<Standing> standings;
 };
 
 // The highest come first, unless lower is better for this figure. Those without a value come last.
 // Throws InputError if none has one.
-Ranking rank_by(const std::string& figure, const std::vector<Contender>& contenders);
+Ranking rank_by(const Statistic& statistic, const std::vector<Contender>& contenders);
 
 }  // namespace racksim

@@ -105,6 +105,7 @@ std::vector<Axis> usual_inputs(const Scenario& scenario, double change) {
 
 Sensitivity rank_inputs(const Draft& draft, const std::vector<Axis>& axes,
                         const std::string& figure, RunOptions options) {
+  options.outlook = is_of_outlook(figure);
   const auto on_progress = std::exchange(options.execution.on_progress, {});
   const auto run = [&](const std::vector<Setting>& settings) {
     Result result = run_scenario(draft.resolve(settings), options);

@@ -28,6 +28,8 @@ void Workshop::admit(const Fault& fault, Instant now) {
               Stage::last};
   if (fault.course == Course::update || fault.course == Course::unpowered) {
     begin(order, Stage::last, fault.repair);
+  } else if (fault.is_with_a_crew) {
+    ask_for_crew(order);
   } else if (rules_.retire && is_in_host(part.component) && is_repeat_offender(part, now)) {
     order.repair.retired = true;
     begin(order, Stage::last, rules_.retire->replacement.quantile(chances(order)[3]));

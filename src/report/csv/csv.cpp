@@ -38,16 +38,31 @@ std::string csv_line(const Row& cells) {
   return join(cells, ",") + "\n";
 }
 
+void add_headings(const std::string& figure, Row& header) {
+  header.push_back(text_cell(figure));
+  if (figure.starts_with("cluster.")) return;
+  for (const char* ending : {"_lo", "_hi"}) header.push_back(text_cell(figure + ending));
+  if (!is_of_outlook(figure)) return;
+  for (const char* ending : {".p5", ".p50", ".p95"}) header.push_back(text_cell(figure + ending));
+}
+
+void add_cells(const std::string& figure, const Estimate& estimate, Row& row) {
+  row.push_back(number_cell(estimate.mean));
+  if (figure.starts_with("cluster.")) return;
+  for (const double value : {estimate.ci95_low, estimate.ci95_high})
+    row.push_back(number_cell(value));
+  if (!is_of_outlook(figure)) return;
+  for (const double value : {estimate.p5, estimate.p50, estimate.p95})
+    row.push_back(number_cell(value));
+}
+
 std::string run_csv(const Result& result) {
   Row header{"scenario", "replications"};
   Row row{text_cell(result.scenario().label), number_cell(result.replications())};
-  for (const std::string& name : result.figure_names()) {
-    const Estimate estimate = result.figure(name);
-    header.push_back(text_cell(name));
-    row.push_back(number_cell(estimate.mean));
-    if (name.starts_with("cluster.")) continue;
-    header.insert(header.end(), {text_cell(name + "_lo"), text_cell(name + "_hi")});
-    row.insert(row.end(), {number_cell(estimate.ci95_low), number_cell(estimate.ci95_high)});
+  const Row names = result.figure_names();
+  for (const std::string& name : result.has_draws() ? with_outlook(names) : names) {
+    add_headings(name, header);
+    add_cells(name, result.figure(name), row);
   }
   return csv_line(header) + csv_line(row);
 }

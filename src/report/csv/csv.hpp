@@ -18,6 +18,11 @@ std::string check_csv(const std::vector<CheckedScenario>& scenarios);
 // As `fit` reads it. Time 0 is the beginning of 2000 in UTC, and an open outage has no end.
 std::string outages_csv(const OutageLog& log);
 
+// The columns of a figure: its mean, the interval unless the layout fixes it, and the percentiles
+// of an outlook.
+void add_headings(const std::string& figure, std::vector<std::string>& header);
+void add_cells(const std::string& figure, const Estimate& estimate, std::vector<std::string>& row);
+
 std::string text_cell(std::string_view text);
 std::string number_cell(double value);
 std::string csv_line(const std::vector<std::string>& cells);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
@@ -37,12 +38,11 @@ std::string points_csv(const Grid& grid, const std::vector<Point>& points,
   const auto unique = [&](const std::string& name) {
     return std::count(header.begin(), header.end(), name) > 0 ? name + "_counted" : name;
   };
-  const std::vector<std::string> figures = figure_names(job_names(points));
-  for (const std::string& name : figures) {
-    header.push_back(text_cell(unique(name)));
-    if (!name.starts_with("cluster."))
-      header.insert(header.end(), {text_cell(name + "_lo"), text_cell(name + "_hi")});
-  }
+  Row figures = figure_names(job_names(points));
+  if (std::ranges::any_of(points, [](const Point& point) { return point.summary.has_outlook(); }))
+    figures = with_outlook(figures);
+  for (const std::string& name : figures)
+    add_headings(name.starts_with("cluster.") ? unique(name) : name, header);
   header.insert(header.end(), {unique("replications"), "error"});
   if (!last_heading.empty()) header.push_back(last_heading);
 
@@ -51,11 +51,7 @@ std::string points_csv(const Grid& grid, const std::vector<Point>& points,
     const Summary& summary = point.summary;
     Row row;
     for (const std::string& value : grid.values(point.number)) row.push_back(value_cell(value));
-    for (const std::string& name : figures) {
-      const Estimate& estimate = summary[name].estimate;
-      name.starts_with("cluster.") ? row.push_back(number_cell(estimate.mean))
-                                   : add_interval(row, estimate);
-    }
+    for (const std::string& name : figures) add_cells(name, summary[name].estimate, row);
     row.insert(row.end(),
                {summary.valid() ? number_cell(summary.replications) : "", one_line(summary.error)});
     if (!last_heading.empty()) row.push_back(last(point));
@@ -66,7 +62,7 @@ std::string points_csv(const Grid& grid, const std::vector<Point>& points,
 
 }  // namespace
 
-std::string compare_csv(const std::vector<Contender>& contenders) {
+std::string compare_csv(const std::vector<Contender>& contenders, const Ranking& ranking) {
   const Contender& base = contenders.front();
   std::string text = csv_line({"scenario", "against", "figure", "from", "to", "change", "change_lo",
                                "change_hi", "significant"});
@@ -80,6 +76,13 @@ std::string compare_csv(const std::vector<Contender>& contenders) {
       row.emplace_back(change.is_clear() ? "true" : "false");
       text += csv_line(row);
     }
+    const auto wins_of = [&](const Contender& contender) {
+      return std::ranges::find(ranking.standings, &contender, &Standing::contender)->wins;
+    };
+    if (std::isnan(wins_of(base))) continue;
+    text += csv_line({text_cell(other->name), text_cell(base.name), "outlook.wins",
+                      number_cell(wins_of(base)), number_cell(wins_of(*other)),
+                      number_cell(wins_of(*other) - wins_of(base)), "", "", ""});
   }
   return text;
 }

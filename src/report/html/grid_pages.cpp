@@ -221,10 +221,8 @@ const Point& first_valid(const std::vector<Point>& points) {
 }  // namespace
 
 std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
-                       const std::string& figure, const CommandWords& command) {
-  std::vector<std::string> figures{figure.empty() ? leading_figure(points) : figure};
-  add_new(figures, usual_figures(points));
-  const Statistic leading{figures.front(), {}};
+                       const std::optional<Statistic>& named, const CommandWords& command) {
+  const Statistic leading = named.value_or(Statistic{leading_figure(points), {}});
   const bool more_is_better = figure_named(leading.figure).better == Better::higher;
   const auto score = [&](const Point& point) {
     double value = value_for_judging(leading, point.summary, more_is_better);
@@ -237,22 +235,22 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
   for (const Point& point : points) {
     if (point.summary.valid()) valid.push_back(&point);
   }
-  const std::vector<const Point*> rivals = figure.empty() ? serving_most(points) : valid;
+  const std::vector<const Point*> rivals = named ? valid : serving_most(points);
   const Point* best = rivals.front();
   for (const Point* point : rivals) {
     if (score(*point) > score(*best)) best = point;
   }
-  const Estimate& top = best->summary[figures.front()].estimate;
+  const Estimate& top = best->summary[leading.figure].estimate;
   const auto ties = std::count_if(rivals.begin(), rivals.end(), [&](const Point* point) {
     return point != best && score(*point) == score(*best);
   });
   const bool has_best = score(*best) > -HUGE_VAL;
   const std::string answer =
-      !has_best ? "No point has a value for " + figures.front()
+      !has_best ? "No point has a value for " + leading.name()
                 : fmt::format(
                       "{} {} {} is {}, at {}{}",
                       rivals.size() < valid.size() ? "Where the most demand is served, the" : "The",
-                      more_is_better ? "highest" : "lowest", leading.figure,
+                      more_is_better ? "highest" : "lowest", leading.name(),
                       show_statistic(leading, best->summary), sweep.grid.describe(best->number),
                       ties > 0 ? " and at " + counted(ties, "other point") : "");
   const SharedScenario scenario = sweep.draft.resolve(sweep.grid.settings(best->number));
@@ -263,8 +261,8 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
         "fresh seeds.");
   }
   GridCharts charts(page, sweep.grid, points, has_best && !std::isnan(top.mean) ? best : nullptr);
-  std::vector<Statistic> statistics;
-  for (const std::string& name : figures) charts.add(statistics.emplace_back(Statistic{name, {}}));
+  const std::vector<Statistic> statistics = led_by(leading, points);
+  for (const Statistic& statistic : statistics) charts.add(statistic);
   add_points(page, "All points", sweep.grid, points, statistics);
   return close_page(page, sweep.grid, *best, *scenario);
 }

@@ -26,14 +26,15 @@ ChartAxis change_axis(const std::string& figure) {
 }
 
 void add_ranking(Page& page, const Ranking& ranking, const Contender& base) {
-  const std::string& figure = ranking.figure;
+  const std::string& figure = ranking.statistic.figure;
   Chart levels{"levels", Chart::Kind::bars, axis_for(figure), {}, {{}}};
   for (const Standing& standing : ranking.standings) {
     levels.y.labels.push_back(standing.contender->label);
     levels.series[0].tones.push_back(standing.contender == &base ? Tone::neutral : Tone::good);
     add_bar(levels.series[0], standing.estimate, show_figure(standing.estimate.mean, figure));
   }
-  page.add_chart(figure, "The best comes first. Whiskers are 95% intervals.", std::move(levels));
+  page.add_chart(ranking.statistic.name(), "The best comes first. Whiskers are 95% intervals.",
+                 std::move(levels));
   if (ranking.standings.size() > 2) page.add_table(ranking_rows(ranking), "rlrlrl");
 }
 
@@ -109,7 +110,8 @@ std::string compare_html(const std::vector<Contender>& contenders, const Ranking
       page.add_warnings({each.name + ": " + warning});
   }
   add_ranking(page, ranking, base);
-  add_differences(page, contenders, ranking.figure);
+  add_outlooks(page, ranking);
+  add_differences(page, contenders, ranking.statistic.figure);
   if (contenders.size() <= most_series) add_ledgers(page, contenders);
   for (auto other = contenders.begin() + 1; other != contenders.end(); ++other) {
     page.add_heading(other->label + " against " + base.label);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/quantity.hpp"
 
 namespace racksim {
@@ -49,6 +52,17 @@ std::vector<double> TimeAxis::middles(int intervals) const {
 
 std::string TimeAxis::length_of_each(int intervals) const {
   return round_quantity(to_seconds(length_) / intervals, Dimension::time);
+}
+
+Series histogram_of(const std::vector<double>& values, std::string label) {
+  const int count = std::clamp(static_cast<int>(std::ceil(1.5 * std::sqrt(values.size()))), 3, 40);
+  const double width = (values.back() - values.front()) / count;
+  Series columns{.label = std::move(label), .values = std::vector<double>(count)};
+  for (int index = 0; index < count; ++index)
+    columns.positions.push_back(values.front() + (index + 0.5) * width);
+  for (const double value : values)
+    ++columns.values[std::min(count - 1, static_cast<int>((value - values.front()) / width))];
+  return columns;
 }
 
 Series series_of(const Profile& profile, std::string label, const TimeAxis& time) {

@@ -3,6 +3,7 @@
 
 #include "report/html/page.hpp"
 #include "run/history.hpp"
+#include "study/ranking.hpp"
 
 namespace racksim {
 
@@ -32,6 +33,13 @@ class TimeAxis {
 
 // Its mean, with a band from its lowest to its highest.
 Series series_of(const Profile& profile, std::string label, const TimeAxis& time);
+
+// The columns of a histogram. The values are sorted, and not all the same.
+Series histogram_of(const std::vector<double>& values, std::string label);
+
+// In outlook_charts.cpp. Both add nothing without ranges.
+void add_outlook(Page& page, const Result& result);
+void add_outlooks(Page& page, const Ranking& ranking);
 
 // In run_history.cpp and site_map.cpp.
 void add_history(Page& page, const Result& result, const History& history);

@@ -15,9 +15,9 @@ using CommandWords = std::vector<std::string>;
 std::string run_html(const Result& result, const History& history, const CommandWords& command);
 std::string compare_html(const std::vector<Contender>& contenders, const Ranking& ranking,
                          const CommandWords& command);
-// `figure` is what the charts lead with. Empty: the usual one.
+// `named` is what the charts lead with, in place of the usual figure.
 std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
-                       const std::string& figure, const CommandWords& command);
+                       const std::optional<Statistic>& named, const CommandWords& command);
 std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimization& found,
                           const CommandWords& command);
 std::string sensitivity_html(const Scenario& scenario, const Sensitivity& sensitivity,

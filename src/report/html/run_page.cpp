@@ -8,6 +8,7 @@
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/outlook_words.hpp"
 #include "report/text/jobs_text.hpp"
 #include "report/text/run_text.hpp"
 #include "report/text/text_layout.hpp"
@@ -29,6 +30,7 @@ std::vector<Tile> tiles_of(const Result& result) {
     add("Steps an hour", "rl.steps_per_hour");
   }
   if (result.plan->has_an_end()) add("Hours to finish", "elapsed_hours");
+  add("On time", "finish.on_time");
   add("Cost", "cost.total");
   if (result.plan->power) {
     const auto watts = [&](const char* name) {
@@ -118,13 +120,7 @@ void add_spread(Page& page, const Result& result) {
   const std::string figure = leading_kind(result.scenario()).figure_to_spread();
   const std::vector<double> values = result.sorted_values(figure);
   if (values.front() == values.back()) return;
-  const int count = std::clamp(static_cast<int>(std::ceil(1.5 * std::sqrt(values.size()))), 3, 40);
-  const double width = (values.back() - values.front()) / count;
-  Series columns{.label = "replications", .values = std::vector<double>(count)};
-  for (int index = 0; index < count; ++index)
-    columns.positions.push_back(values.front() + (index + 0.5) * width);
-  for (const double value : values)
-    ++columns.values[std::min(count - 1, static_cast<int>((value - values.front()) / width))];
+  const Series columns = histogram_of(values, "replications");
   const Estimate estimate = result.figure(figure);
   const std::string range =
       mean_and_interval({.mean = estimate.p50, .ci95_low = estimate.p5, .ci95_high = estimate.p95},
@@ -141,9 +137,11 @@ void add_spread(Page& page, const Result& result) {
 
 std::string run_html(const Result& result, const History& history, const CommandWords& command) {
   Page page(answer_of(result), subject_of(result), command);
+  if (result.has_draws()) page.add_paragraph(outlook_of(result));
   page.add_tiles(tiles_of(result));
   if (result.has_chance() && result.replications() > 1)
-    page.add_note("Each figure is a mean over the replications, with its 95% interval.");
+    page.add_note(
+        "Each figure is a mean over the replications at the stated values, with its 95% interval.");
   page.add_warnings(result.warnings());
   if (!result.scenario().job_names().empty()) page.add_table(job_rows(result), "llrrrr");
   for (const JobPlan& job : result.plan->jobs) {
@@ -151,6 +149,8 @@ std::string run_html(const Result& result, const History& history, const Command
     if (!text.empty())
       page.add_paragraph((job.given->name.empty() ? "" : job.given->name + ": ") + text);
   }
+  if (const std::string finish = finish_of(result); !finish.empty()) page.add_paragraph(finish);
+  add_outlook(page, result);
   page.add_heading("Where the time went");
   add_waterfall(page, result);
   add_ledger(page, result);

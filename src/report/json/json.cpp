@@ -7,6 +7,7 @@
 #include "base/version.hpp"
 #include "report/json/json_parts.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/outlook_words.hpp"
 #include "report/text/jobs_text.hpp"
 #include "report/text/run_text.hpp"
 #include "results/closed_form.hpp"
@@ -41,18 +42,23 @@ Json figures(const Result& result, const std::string& prefix, std::span<const Fi
 // Null without a total.
 Json figures_with_total(const Result& result, const std::string& prefix) {
   if (std::isnan(result.figure(prefix + "total").mean)) return nullptr;
-  return figures(result, prefix, figures_under(prefix));
+  return figures(result, prefix, figures_under(as_stated(prefix)));
 }
 
-Json finish(const Result& result, std::optional<JobId> job) {
-  if (job ? !result.plan->jobs[*job].training.work : !result.plan->has_an_end()) return nullptr;
+Json finish(const Result& result, std::optional<JobId> job, const std::string& prefix) {
+  const Estimate on_time = result.figure(prefix + "finish.on_time");
+  const bool ends =
+      job ? result.plan->jobs[*job].training.work.has_value() : result.plan->has_an_end();
+  if (!ends && std::isnan(on_time.mean)) return nullptr;
   Json json;
   for (const int percent : {50, 90}) {
-    const double hours = result.hours_to_finish(percent / 100.0, job);
+    const double hours =
+        ends ? result.hours_to_finish(percent / 100.0, job, is_of_outlook(prefix)) : unknown;
     const std::string date = date_after(result.scenario(), hours);
     json["p" + std::to_string(percent)] = {{"hours", hours},
                                            {"date", date.empty() ? Json() : Json(date)}};
   }
+  json["on_time"] = std::isnan(on_time.mean) ? Json() : estimate_json(on_time);
   return json;
 }
 
@@ -105,9 +111,10 @@ Json causes_json(const Result& result, std::optional<JobId> job) {
   return json;
 }
 
-// What a job and the whole fleet both have.
-void add_work(Json& json, const Result& result, std::optional<JobId> job) {
-  const std::string prefix = job ? result.plan->jobs[*job].figure("") : "";
+// What a job and the whole fleet both have. `outlook` is that one's prefix, or nothing.
+void add_work(Json& json, const Result& result, std::optional<JobId> job,
+              const std::string& outlook = "") {
+  const std::string prefix = outlook + (job ? result.plan->jobs[*job].figure("") : "");
   const auto if_any = [&](const std::string& kind, std::span<const Figure> infos) {
     const bool has_them =
         !std::isnan(result.figure(prefix + kind + std::string(infos.front().name)).mean);
@@ -119,10 +126,37 @@ void add_work(Json& json, const Result& result, std::optional<JobId> job) {
   json["serving"] = if_any("serving.", figures_under("serving."));
   for (const JobId id : result.plan->jobs.ids()) {
     const JobPlan& each = result.plan->jobs[id];
-    if (job.value_or(id) == id) kind_of(*each.given).add_fields(json, each);
+    if (outlook.empty() && job.value_or(id) == id) kind_of(*each.given).add_fields(json, each);
   }
-  json["finish"] = finish(result, job);
-  json["causes"] = causes_json(result, job);
+  json["finish"] = finish(result, job, prefix);
+  if (outlook.empty()) json["causes"] = causes_json(result, job);
+}
+
+void add_money_and_power(Json& json, const Result& result, const std::string& outlook = "") {
+  json["cost"] = figures_with_total(result, outlook + "cost.");
+  json["power"] =
+      result.plan->power ? figures(result, outlook + "power.", figures_under("power.")) : Json();
+  json["energy"] = figures_with_total(result, outlook + "energy.");
+}
+
+Json outlook_json(const Result& result) {
+  if (!result.has_draws()) return nullptr;
+  const std::string prefix(outlook_prefix);
+  const std::string figure = figure_of_outlook(result);
+  Json json{
+      {"replications", result.replications()}, {"figure", figure}, {"drivers", Json::array()}};
+  for (const Driver& driver : drivers_of(result, figure))
+    json["drivers"].push_back(
+        {{"key", driver.name()}, {"share", driver.share}, {"keys", driver.keys}});
+  json["cluster"] = figures(result, prefix + "cluster.", figures_under("cluster."));
+  add_work(json, result, {}, prefix);
+  json["jobs"] = nullptr;
+  for (const JobId id : result.plan->jobs.ids()) {
+    const std::string& name = result.plan->jobs[id].given->name;
+    if (!name.empty()) add_work(json["jobs"][name], result, id, prefix);
+  }
+  add_money_and_power(json, result, prefix);
+  return json;
 }
 
 Json jobs_json(const Result& result) {
@@ -169,9 +203,8 @@ std::string run_json(const Result& result) {
   json["replications"] = result.replications();
   add_work(json, result, {});
   json["jobs"] = jobs_json(result);
-  json["cost"] = figures_with_total(result, "cost.");
-  json["power"] = result.plan->power ? figures(result, "power.", figures_under("power.")) : Json();
-  json["energy"] = figures_with_total(result, "energy.");
+  add_money_and_power(json, result);
+  json["outlook"] = outlook_json(result);
 
   const auto form = closed_form(result);
   json["closed_form"] = form ? Json{{"goodput", form->goodput},

@@ -22,6 +22,7 @@ Json keys_of(const Grid& grid) {
 
 // "ledger.waiting" goes under "ledger", and a metric under "metrics", as in the result of a run.
 Json& slot_for(Json& json, const std::string& figure) {
+  if (is_of_outlook(figure)) return slot_for(json["outlook"], as_stated(figure));
   if (const FigureName parts = split_figure(figure); !parts.job.empty())
     return slot_for(json["jobs"][parts.job], parts.figure);
   const auto dot = figure.find('.');
@@ -31,7 +32,8 @@ Json& slot_for(Json& json, const std::string& figure) {
 
 void add_figures(Json& json, const Summary& summary) {
   json["replications"] = summary.replications;
-  for (const std::string& name : figure_names(summary.jobs)) {
+  const std::vector<std::string> names = figure_names(summary.jobs);
+  for (const std::string& name : summary.has_outlook() ? with_outlook(names) : names) {
     const Estimate& estimate = summary[name].estimate;
     slot_for(json, name) = name.starts_with("cluster.") ? plain_json(estimate.mean, is_share(name))
                                                         : estimate_json(estimate);
@@ -72,12 +74,13 @@ std::string compare_json(const std::vector<Contender>& contenders, const Ranking
     for (const std::string& name : figures_of_either(base.result, contender.result))
       slot_for(differences, name) = change_json(difference(base.result, contender.result, name));
   }
-  json["figure"] = ranking.figure;
+  json["figure"] = ranking.statistic.name();
   for (const Standing& standing : ranking.standings) {
     json["ranking"].push_back({{"name", standing.contender->name},
                                {"label", standing.contender->label},
                                {"value", estimate_json(standing.estimate)},
-                               {"against_best", change_json(standing.against_best)}});
+                               {"against_best", change_json(standing.against_best)},
+                               {"wins", standing.wins}});
   }
   return json_page(json);
 }

@@ -9,6 +9,7 @@
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/outlook_words.hpp"
 #include "report/text/jobs_text.hpp"
 #include "report/text/text_layout.hpp"
 #include "results/closed_form.hpp"
@@ -125,15 +126,7 @@ std::string money_and_time(const Result& result) {
                              fixed(std::max(lost, 0.0), 0)),
                  "");
   }
-  if (result.plan->has_an_end()) {
-    const auto by = [&](double share) -> std::string {
-      const double hours = result.hours_to_finish(share);
-      if (std::isnan(hours)) return "past `duration`";
-      const std::string date = date_after(result.scenario(), hours);
-      return "after " + span_of(hours * 3600) + (date.empty() ? "" : ", on " + date);
-    };
-    text += wrap(fmt::format("Done {} (P50), or {} (P90).", by(0.5), by(0.9)), "");
-  }
+  if (const std::string finish = finish_of(result); !finish.empty()) text += wrap(finish, "");
   return text.empty() ? "" : "\n" + text;
 }
 
@@ -255,9 +248,10 @@ std::string date_after(const Scenario& scenario, double hours) {
 
 std::string run_text(const Result& result) {
   constexpr int screen_lines = 36;
-  const std::string top = wrap(answer_of(result), "") + wrap(subject_of(result), "") +
-                          headline_figures(result) + jobs_table(result) +
-                          workload_sections(result) + ledger(result);
+  const std::string top = wrap(answer_of(result), "") +
+                          (result.has_draws() ? wrap(outlook_of(result), "") : "") +
+                          wrap(subject_of(result), "") + headline_figures(result) +
+                          jobs_table(result) + workload_sections(result) + ledger(result);
   std::string warnings;
   for (const std::string& warning : result.warnings()) warnings += wrap("Warning: " + warning, "");
   const std::string bottom = spares(result) + power(result) + money_and_time(result) +

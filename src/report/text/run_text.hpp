@@ -10,7 +10,7 @@ namespace racksim {
 std::string run_text(const Result& result);
 // Its first line: "prometheus-32k: 95.8% goodput, interrupted every 1.46 h".
 std::string answer_of(const Result& result);
-// Its second: the cluster, the length and the replications.
+// The cluster, the length and the replications.
 std::string subject_of(const Result& result);
 // Those that cost any time, the costliest first.
 std::vector<CauseResult> costly_causes(const Result& result);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "report/outlook_words.hpp"
 #include "report/studies.hpp"
 #include "report/study_words.hpp"
 #include "report/text/text_layout.hpp"
@@ -23,19 +24,26 @@ std::string reasons(const Grid& grid, const std::vector<Point>& points) {
   return text;
 }
 
+std::string outlook_table(const Ranking& ranking) {
+  const Rows rows = outlook_rows(ranking);
+  return rows.empty()
+             ? ""
+             : "With the uncertain inputs, on the same draws\n" + columns(rows, "lrrrr") + "\n";
+}
+
 }  // namespace
 
-std::string compare_text(const Contender& base, const Contender& other) {
+std::string compare_text(const Contender& base, const Contender& other, const Ranking& ranking) {
   return wrap(answer_of(base, other), "") + "\n" +
          columns(comparison_rows(base.result, other.result), "lrrrl") + "\n" +
-         wrap(pairing_of(base.result), "");
+         outlook_table(ranking) + wrap(pairing_of(base.result), "");
 }
 
 std::string ranking_text(const Ranking& ranking) {
   constexpr int bar_width = 40;
   const std::vector<Standing>& standings = ranking.standings;
   // A loss is a small share, and gets a scale of its own.
-  const Figure& figure = figure_named(ranking.figure);
+  const Figure& figure = figure_named(ranking.statistic.figure);
   double full = figure.is_share() && figure.better == Better::higher ? 1 : 0;
   for (const Standing& standing : standings) full = std::fmax(full, standing.estimate.mean);
   Rows bars;
@@ -44,13 +52,16 @@ std::string ranking_text(const Ranking& ranking) {
       bars.push_back({standing.contender->label, bar(standing.estimate.mean / full, bar_width)});
   }
   return wrap(answer_of(ranking), "") + "\n" + columns(ranking_rows(ranking), "rlrlrl") + "\n" +
-         (bars.empty() ? "" : columns(bars, "ll") + "\n") +
+         (bars.empty() ? "" : columns(bars, "ll") + "\n") + outlook_table(ranking) +
          wrap(pairing_of(standings.front().contender->result), "");
 }
 
-std::string sweep_text(const Grid& grid, const std::vector<Point>& points) {
-  std::vector<Statistic> statistics;
-  for (const std::string& figure : usual_figures(points)) statistics.push_back({figure, {}});
+std::string sweep_text(const Grid& grid, const std::vector<Point>& points,
+                       const std::optional<Statistic>& leading) {
+  std::vector<Statistic> statistics =
+      led_by(leading.value_or(Statistic{usual_figures(points).front(), {}}), points);
+  // The screen has room for no more than the usual number.
+  statistics.resize(usual_figures(points).size());
   return points_table(grid, points, with_hardware(statistics, grid, points)) +
          reasons(grid, points);
 }

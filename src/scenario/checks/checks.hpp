@@ -25,4 +25,7 @@ bool check_anchored(const Scenario& scenario, const Moment& moment, const std::s
 void check_not_past(const Scenario& scenario, const Moment& moment, const std::string& key,
                     Problems& problems);
 
+// For a scenario that is otherwise sound.
+void check_ranges(const Scenario& scenario, Problems& problems);
+
 }  // namespace racksim

@@ -34,6 +34,27 @@ void check_model(const Scenario& scenario, const Job& job, Problems& problems) {
   }
 }
 
+void check_work(const Scenario& scenario, const Job& job, Problems& problems) {
+  const auto complain = [&](const char* key, const std::string& message) {
+    scenario.complain(problems, job.key(key), message);
+  };
+  if (!job.work && !job.tokens) {
+    const std::string remedy = fmt::format("the job has no end. Give `{}` or `{}`, or remove this",
+                                           job.key("work"), job.key("tokens"));
+    if (job.work_done) complain("work_done", remedy);
+    if (job.deadline) complain("deadline", remedy);
+    return;
+  }
+  if (job.deadline && check_anchored(scenario, *job.deadline, job.key("deadline"), problems) &&
+      scenario.time_until(*job.deadline) <= no_time)
+    complain("deadline", "this is not after the run's start. Give a later one");
+  if (job.tokens && job.work_done && job.work_done->time > no_time) {
+    complain("work_done", "the job's work is in tokens. Give a share of them, such as 45%");
+  } else if (job.tokens ? job.tokens_left() <= 0 : job.work_left() <= no_time) {
+    complain("work_done", "this leaves the job nothing to do. Give less than all of its work");
+  }
+}
+
 void check_delta(const Scenario& scenario, const Job& job, Problems& problems) {
   if (!job.checkpoint.delta || !job.checkpoint.persist) return;
   scenario.complain(problems, job.key("checkpoint.delta"),
@@ -135,6 +156,8 @@ void check_jobs(const Scenario& scenario, const Problems& of_form, Problems& pro
     if (sound({"recovery", "learners"})) check_recovery(scenario, job, problems);
     if (sound({"checkpoint"})) check_delta(scenario, job, problems);
     if (sound({"model", "tokens"})) check_model(scenario, job, problems);
+    if (sound({"work", "tokens", "work_done", "deadline"}) && !of_form.touch("start"))
+      check_work(scenario, job, problems);
     if (sound({"rl"})) check_reinforcement(scenario, job, problems);
     if (sound({"serving", "platform"}) && has_platforms) check_serving(scenario, job, problems);
   }

@@ -36,6 +36,7 @@ Type<Moment> type::date() {
 
 Type<Moment> type::moment() {
   Shape shape;
+  shape.dimension = Dimension::time;
   shape.accepts = std::string("a duration from the start, or ") + date_form;
   shape.read = [length = duration().shape.read, accepts = shape.accepts](
                    const Node& node, void* target, const Reading& reading) {

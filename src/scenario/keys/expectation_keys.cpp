@@ -81,7 +81,8 @@ Type<Expectation> entry_keys() {
 Type<std::vector<Expectation>> expectation_keys() {
   Shape shape = type::named(entry_keys(), 1000).shape;
   shape.dotted_names = true;
-  shape.name_pattern = fmt::format("^jobs[.][^.]+[.]|[.]p({})$", fmt::join(kept_percentiles, "|"));
+  shape.name_pattern =
+      fmt::format("^outlook[.]|^jobs[.][^.]+[.]|[.]p({})$", fmt::join(kept_percentiles, "|"));
   shape.read = [read = shape.read](const Node& node, void* target, const Reading& reading) {
     for (const Node& entry : node.children) {
       if (const Node* const tolerance = entry.find("rel"))

@@ -106,6 +106,19 @@ Type<Borrowing> borrowing_keys() {
   return record.type();
 }
 
+Type<WorkDone> work_done() {
+  Shape shape = type::duration().shape;
+  shape.accepts = "a duration, or a share such as 45%";
+  shape.read = [time = shape.read, share = type::share().shape.read](const Node& node, void* target,
+                                                                     const Reading& reading) {
+    WorkDone& done = *static_cast<WorkDone*>(target);
+    if (!node.text.ends_with('%')) return time(node, &done.time, reading);
+    const Node checked = share(node, &done.share, reading);
+    return checked.text.ends_with('%') ? checked : Node::of(checked.kind, node.text);
+  };
+  return {std::move(shape)};
+}
+
 Record<Job> job_keys() {
   Record<Job> record;
   record
@@ -132,6 +145,14 @@ Record<Job> job_keys() {
              "The training that the job has to do, as a number of tokens. It needs a `model`, and "
              "the run ends early once it is done.");
   record.alternatives({"work", "tokens"});
+  record
+      .key("work_done", &Job::work_done, work_done(),
+           "The part of the job's `work` or `tokens` that is done and saved as the run starts.")
+      .otherwise("none");
+  record.key(
+      "deadline", &Job::deadline, type::moment(),
+      "When the job's `work` or `tokens` have to be done, for the figure `finish.on_time`. A "
+      "date stands for the beginning of its day.");
   record.key("step", &Job::step, type::duration("1us"), "The time that one training step takes.")
       .by_default("10s", assumed);
   record
@@ -172,8 +193,9 @@ Record<Job> job_keys() {
       .key("serving", &Job::serving, serving_keys(),
            "Makes the job a fleet of hosts that score ads, in place of training.")
       .beyond_formulas();
-  for (const char* key : {"gpus", "work", "tokens", "step", "reference_platform", "model",
-                          "balance", "slice_speed", "checkpoint", "learners", "rl"}) {
+  for (const char* key :
+       {"gpus", "work", "tokens", "work_done", "deadline", "step", "reference_platform", "model",
+        "balance", "slice_speed", "checkpoint", "learners", "rl"}) {
     record.alternatives({"serving", key});
   }
   return record;

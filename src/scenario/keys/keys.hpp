@@ -36,6 +36,8 @@ Type<Serving> serving_keys();
 Type<std::vector<Job>> sole_job_keys();
 Type<std::vector<Job>> shared_job_keys();
 Type<SweepBlock> sweep_keys();
+Type<std::vector<UncertainInput>> uncertain_keys();
+Type<Today> today_keys();
 Type<std::vector<Expectation>> expectation_keys();
 
 namespace type {

@@ -42,6 +42,7 @@ Type<DurationBySize> duration_by_size() {
   Shape shape = type::converted<DurationBySize>(entries, table_of).shape;
   shape.shorthand =
       std::make_shared<const Shape>(type::converted<DurationBySize>(type::duration(), fixed).shape);
+  shape.replaced_by_several = true;
   shape.accepts = "a duration, or a table from the job's GPUs to durations";
   shape.read = [read = shape.read, shorthand = shape.shorthand](const Node& node, void* target,
                                                                 const Reading& reading) {

@@ -30,6 +30,13 @@ Type<Scenario> scenario_keys() {
            "long-run state, and `0s` from a new fleet.")
       .by_default("auto", assumed);
   record
+      .key("today", &Scenario::today, today_keys(),
+           "What is under repair as the run starts, in place of a warm-up. It strikes no job, and "
+           "has the repair time left of a part that is found under repair.")
+      .brings_chance()
+      .beyond_formulas();
+  record.alternatives({"warmup", "today"});
+  record
       .key("seed", &Scenario::seed, type::big_count(0, std::numeric_limits<std::int64_t>::max()),
            "The seed from which the random faults are drawn. The same scenario and seed give the "
            "same result.")
@@ -67,9 +74,13 @@ Type<Scenario> scenario_keys() {
   record.key("jobs", &Scenario::jobs, shared_job_keys(),
              "Several jobs that share the cluster and its spares, by name.");
   record.alternatives({"job", "jobs"});
-  record.key("expect", &Scenario::expect, expectation_keys(),
-             "The limits that `racksim check` holds the result to, by the name of a figure, such "
-             "as `goodput`, `goodput.p5`, `ledger.waiting` or `jobs.NAME.goodput`.");
+  record.key("uncertain", &Scenario::uncertain, uncertain_keys(),
+             "The range of each input that is not known exactly, by its dotted key. The outlook "
+             "draws from these, and no other figure depends on them.");
+  record.key(
+      "expect", &Scenario::expect, expectation_keys(),
+      "The limits that `racksim check` holds the result to, by the name of a figure, such "
+      "as `goodput`, `goodput.p5`, `outlook.goodput.p5`, `ledger.waiting` or `jobs.NAME.goodput`.");
   record.key("sweep", &Scenario::sweep, sweep_keys(),
              "The values that `racksim sweep` and `racksim optimize` try when they get no "
              "`--vary`. `racksim run` ignores this section.");

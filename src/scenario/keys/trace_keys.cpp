@@ -81,6 +81,16 @@ Trace consistent_trace(Trace trace, const Node& node, const Reading& reading) {
                                     quote(trim(spell_outages({outage}))), trace.hosts - 1,
                                     trace.causes.size() - 1));
   }
+  if (trace.scale) {
+    const auto speed_up = [&](Duration& time) { time = scaled(time, 1 / *trace.scale); };
+    speed_up(trace.span);
+    if (trace.block) speed_up(*trace.block);
+    if (trace.offset) speed_up(*trace.offset);
+    for (Outage& outage : trace.outages) speed_up(outage.start);
+  }
+  if (trace.repair_scale) {
+    for (Outage& outage : trace.outages) outage.length = scaled(outage.length, *trace.repair_scale);
+  }
   return trace;
 }
 
@@ -128,6 +138,16 @@ Type<Trace> trace_keys() {
       .otherwise("`true`");
   record.alternatives({"block", "offset"});
   record.alternatives({"block", "repeat"});
+  record
+      .key(
+          "scale", &Trace::scale, type::number("0.0001", "10000"),
+          "A factor on the rate of the log's outages. The log plays so many times as fast, and its "
+          "outages keep their lengths.")
+      .otherwise("1");
+  record
+      .key("repair_scale", &Trace::repair_scale, type::number("0.0001", "10000"),
+           "A factor on the length of each of the log's outages.")
+      .otherwise("1");
   record
       .key("tiles", &Trace::tiles, type::choice<Trace::Tiles>({"together", "apart"}),
            "Whether the copies of the log that cover a larger fleet have their bad weeks "

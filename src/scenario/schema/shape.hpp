@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/quantity.hpp"
 #include "scenario/involvement.hpp"
 #include "scenario/yaml/node.hpp"
 
@@ -90,6 +91,7 @@ struct Shape {
   bool whole = false;
   bool boolean = false;
   std::optional<std::pair<double, double>> bounds;  // Of the form that is a plain number.
+  std::optional<Dimension> dimension;               // Of a quantity. One that ends in % is a share.
 
   std::vector<Key> keys;  // Of a record.
   SharedShape element;    // Of a list or of named entries.
@@ -97,6 +99,7 @@ struct Shape {
 
   // A record in a later layer that has this key, or "*" for any, replaces the earlier one whole.
   std::string replaces_with;
+  bool replaced_by_several = false;  // The same for one with several entries.
   std::string_view presets;   // The folder of the built-in files that its key `preset` names.
   bool keeps_null = false;    // A null entry is remembered, since built-in data comes later.
   bool dotted_names = false;  // The names of entries may hold dots.

@@ -88,6 +88,7 @@ Type<Integer> whole_number(Integer least, Integer most) {
         return as_number(std::to_string(target));
       });
   type.shape.numeric = type.shape.whole = true;
+  type.shape.dimension = Dimension::amount;
   type.shape.bounds = {static_cast<double>(least), static_cast<double>(most)};
   return type;
 }
@@ -151,6 +152,7 @@ Type<double> quantity(Dimension dimension, const std::string& least, const std::
   type.shape.numeric = dimension == Dimension::number || dimension == Dimension::amount ||
                        dimension == Dimension::share;
   type.shape.has_unit = !type.shape.numeric;
+  type.shape.dimension = dimension;
   if (type.shape.numeric) type.shape.bounds = {low, high};
   return type;
 }
@@ -172,6 +174,7 @@ Type<Duration> duration(const std::string& least, const std::string& most) {
                                  return as_text(spell_duration(target));
                                });
   type.shape.has_unit = true;
+  type.shape.dimension = Dimension::time;
   return type;
 }
 
@@ -191,6 +194,7 @@ Type<Amount> count_or_share(int least, int most) {
       });
   type.shape.numeric = type.shape.whole = true;
   type.shape.bounds = {least, most};
+  type.shape.dimension = Dimension::amount;
   return type;
 }
 
@@ -207,6 +211,7 @@ Type<Rating> rating(const std::string& least) {
         return as_text(target.is_share && !spelled.ends_with('%') ? text : spelled);
       });
   type.shape.has_unit = true;
+  type.shape.dimension = Dimension::power;
   return type;
 }
 

@@ -5,6 +5,16 @@
 #include "base/text.hpp"
 
 namespace racksim {
+namespace {
+
+const Node* child_of(const Node& node, const std::string& part) {
+  if (!node.is_list()) return node.find(part);
+  const std::size_t index = std::strtoul(part.c_str(), nullptr, 10);
+  return index < node.children.size() && part == std::to_string(index) ? &node.children[index]
+                                                                       : nullptr;
+}
+
+}  // namespace
 
 Node Node::of(Kind kind, std::string text, Origin origin) {
   return {kind, "", std::move(text), {}, std::move(origin)};
@@ -45,14 +55,21 @@ std::string Node::describe() const {
   return is_list() ? "a list" : quote(text);
 }
 
+const Node* node_at(const Node& root, std::string_view dotted_key) {
+  const Node* node = &root;
+  for (const std::string& part : split(dotted_key, '.'))
+    node = node == nullptr ? nullptr : child_of(*node, part);
+  return node;
+}
+
+Node* node_at(Node& root, std::string_view dotted_key) {
+  return const_cast<Node*>(node_at(std::as_const(root), dotted_key));
+}
+
 const Node& nearest_node(const Node& root, std::string_view dotted_key) {
   const Node* node = &root;
   for (const std::string& part : split(dotted_key, '.')) {
-    const Node* next = node->find(part);
-    if (node->is_list()) {
-      const std::size_t index = std::strtoul(part.c_str(), nullptr, 10);
-      if (index < node->children.size()) next = &node->children[index];
-    }
+    const Node* const next = child_of(*node, part);
     if (next == nullptr) break;
     node = next;
   }

@@ -38,6 +38,9 @@ struct Node {
   std::string describe() const;
 };
 
+// The node at a dotted key, or null.
+const Node* node_at(const Node& root, std::string_view dotted_key);
+Node* node_at(Node& root, std::string_view dotted_key);
 // The node at a dotted key, or the last one on the way there that exists.
 const Node& nearest_node(const Node& root, std::string_view dotted_key);
 

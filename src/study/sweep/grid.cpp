@@ -105,12 +105,6 @@ std::optional<Dimension> common_dimension(const std::vector<std::string>& texts)
   return std::nullopt;
 }
 
-std::string spell_value(double value, Dimension dimension) {
-  const double rounded = std::stod(fmt::format("{:.12g}", value));
-  return dimension == Dimension::time ? spell_duration(from_seconds(std::max(0.0, rounded)))
-                                      : spell_quantity(rounded, dimension);
-}
-
 Axis parse_axis(const std::string& text, const Origin& origin) {
   const auto equals = text.find('=');
   Axis axis{std::string(trim(text.substr(0, equals))), {}};

@@ -26,9 +26,6 @@ Axis listed_axis(const std::string& key, const std::vector<std::string>& values,
 // The dimension in which all of these are quantities, if there is one.
 std::optional<Dimension> common_dimension(const std::vector<std::string>& texts);
 
-// To twelve digits, so that sums and products of decimals come out as people would write them.
-std::string spell_value(double value, Dimension dimension);
-
 class Grid {
  public:
   // Throws InputError.

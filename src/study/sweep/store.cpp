@@ -39,14 +39,15 @@ std::map<std::string, std::set<std::string>> keys_by_version(const std::string& 
 }  // namespace
 
 std::string point_key(const Scenario& scenario, const RunOptions& options) {
-  std::string text = fmt::format("{};", options.shortcuts);
+  std::string text = fmt::format("{};{}", options.shortcuts, options.outlook ? "outlook;" : "");
   if (const auto& precision = options.precision) {
     text += fmt::format("{} {} {} {};", precision->figure, precision->half_width,
                         precision->relative, options.most_events);
   }
   for (const Node& section : scenario.document.children) {
     const std::string& name = section.name;
-    if (name != "name" && name != "description" && name != "expect" && name != "sweep")
+    if (name != "name" && name != "description" && name != "expect" && name != "sweep" &&
+        (name != "uncertain" || options.outlook))
       append(section, text);
   }
   return to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::oid())(text));

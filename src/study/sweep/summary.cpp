@@ -98,7 +98,8 @@ Summary summarize(const Result& result) {
                   result.warnings(),
                   result.scenario().job_names(),
                   result.plan->scenario};
-  for (const std::string& name : result.figure_names()) {
+  const std::vector<std::string> names = result.figure_names();
+  for (const std::string& name : result.outlook ? with_outlook(names) : names) {
     FigureSummary& figure = summary.figures[name];
     figure.estimate = result.figure(name);
     const std::vector<double> sorted = result.sorted_values(name);

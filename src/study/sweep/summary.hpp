@@ -28,6 +28,7 @@ struct Summary {
   std::map<std::string, double> lower_bounds;
 
   bool valid() const { return error.empty(); }
+  bool has_outlook() const { return figures.contains(in_outlook("goodput")); }
   // Unknown if it has none of that name.
   const FigureSummary& operator[](const std::string& name) const;
 

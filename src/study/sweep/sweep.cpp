@@ -59,7 +59,7 @@ std::shared_ptr<Plan> Sweep::plan(int point, const std::vector<Setting>& further
 }
 
 void refuse_if_too_much_to_keep(const Sweep& sweep) {
-  const std::int64_t each = figures_at_a_point(sweep);
+  const std::int64_t each = figures_at_a_point(sweep) * (sweep.options.outlook ? 2 : 1);
   if (sweep.grid.size() * each <= most_figures_kept) return;
   refuse({}, "",
          fmt::format("this sweep has {} points of {} figures, over the limit of {} figures in all. "
@@ -96,11 +96,12 @@ std::vector<Point> run_sweep(const Sweep& sweep) {
     if (execution.on_progress) execution.on_progress(++done, all);
   };
 
-  // A point is one task, unless too few are left to fill the pool. Then their replications are.
+  // A point is one task, unless too few are left to fill the pool. Then their replications are, as
+  // they are wherever a replication may need a worker of its own.
   const int left_over = all % pool.size();
-  const int as_tasks = !sweep.options.shortcuts      ? 0
-                       : 2 * left_over > pool.size() ? all
-                                                     : all - left_over;
+  const int as_tasks = !sweep.options.shortcuts || sweep.options.outlook ? 0
+                       : 2 * left_over > pool.size()                     ? all
+                                                                         : all - left_over;
   // Forking gets dearer as a process grows, so summaries stay text until the last point is off.
   std::vector<std::string> encoded(as_tasks);
   run_in_workers(

@@ -197,7 +197,7 @@ std::string trace_text(const OutageLog& log, const LoggedFleet& fleet,
   text += block ? line(2, "block: " + spell_duration(*block),
                        "Stretches this long, from random points of the log.")
                 : line(2, "block: null", "The log is replayed as it was.");
-  text += line(2, "tiles: null");
+  text += line(2, "tiles: null") + line(2, "scale: null") + line(2, "repair_scale: null");
   text += line(2, "causes:");
   for (const std::string& name : log.causes) text += line(3, "- " + quoted_in_ascii(name));
 
