@@ -40,6 +40,9 @@ class Arguments {
 
   void erase(const std::string& name) { values_.erase(name); }
 
+  // Then -o is for a file to extend, and the report goes to standard output.
+  bool writes_a_model() const { return has("TRACE") || has("--observed") || has("--history"); }
+
   // Those that the command has, given or not.
   std::vector<Flag> flags;
   // All that followed the program's name.
@@ -62,6 +65,8 @@ Command size_command();
 Command validate_command();
 Command check_command();
 Command fit_command();
+Command forecast_command();
+Command calibrate_command();
 Command compare_command();
 Command sweep_command();
 Command optimize_command();
@@ -72,10 +77,10 @@ Command list_command();
 Command schema_command();
 
 inline std::vector<Command> all_commands() {
-  return {run_command(),     size_command(),     validate_command(), check_command(),
-          compare_command(), sweep_command(),    optimize_command(), sensitivity_command(),
-          fit_command(),     topology_command(), init_command(),     list_command(),
-          schema_command()};
+  return {run_command(),       size_command(),  validate_command(), check_command(),
+          compare_command(),   sweep_command(), optimize_command(), sensitivity_command(),
+          calibrate_command(), fit_command(),   forecast_command(), topology_command(),
+          init_command(),      list_command(),  schema_command()};
 }
 
 }  // namespace racksim

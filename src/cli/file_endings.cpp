@@ -65,8 +65,8 @@ const Flag* declared_flag(const Arguments& arguments, std::string_view name) {
 // Those among which the ending of -o chooses. The default comes first.
 std::vector<std::string> formats_of_output(const Arguments& arguments) {
   const Flag* const format = declared_flag(arguments, "--format");
-  // `init` writes a scenario there and `fit` a model, whatever the format of its report.
-  if (format == nullptr || arguments.has("TRACE")) return {"yaml"};
+  // `init` has no --format, and writes a scenario.
+  if (format == nullptr || arguments.writes_a_model()) return {"yaml"};
   std::vector<std::string> names = split(format->value, '|');
   if (declared_flag(arguments, "--html") != nullptr) names.emplace_back("html");
   return names;

@@ -67,7 +67,8 @@ void refuse_to_overwrite(const Arguments& arguments, const std::vector<std::stri
 
 std::string output_path(const Arguments& arguments, const std::string& flag) {
   std::string path = arguments.text(flag, "-");
-  for (const auto& [input, noun] : {std::pair("TRACE", "log"), {"--baseline", "baseline"}}) {
+  for (const auto& [input, noun] :
+       {std::pair("TRACE", "log"), {"--history", "history"}, {"--baseline", "baseline"}}) {
     const auto is_it = [&](const std::string& file) { return is_same_file(path, file); };
     if (flag != input && std::ranges::any_of(arguments.all(input), is_it))
       refuse(Origin::in(flag), "",
@@ -78,7 +79,7 @@ std::string output_path(const Arguments& arguments, const std::string& flag) {
         is_same_file(path, arguments.text(other)))
       refuse(Origin::in(flag), "", other + " goes there as well. Name another file");
   }
-  const bool result_is_printed = !arguments.has("--output") || arguments.has("TRACE");
+  const bool result_is_printed = !arguments.has("--output") || arguments.writes_a_model();
   if (flag != "--output" &&
       (is_same_file(path, arguments.text("--output", "-")) || (path == "-" && result_is_printed))) {
     refuse(Origin::in(flag), "",

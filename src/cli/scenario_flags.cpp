@@ -101,6 +101,19 @@ double share_flag(const Arguments& arguments, const std::string& flag, const std
   return read_flag(arguments, flag, type::share(least, most), fallback);
 }
 
+std::optional<Duration> duration_flag(const Arguments& arguments, const std::string& flag,
+                                      const std::string& least, const std::string& most) {
+  if (!arguments.has(flag)) return std::nullopt;
+  return read_flag(arguments, flag, type::duration(least, most), no_time);
+}
+
+std::vector<Flag> joined(std::initializer_list<std::vector<Flag>> groups) {
+  std::vector<Flag> flags;
+  for (const std::vector<Flag>& group : groups)
+    flags.insert(flags.end(), group.begin(), group.end());
+  return flags;
+}
+
 std::vector<Flag> with_run_flags(std::vector<Flag> own) {
   own.insert(own.end(),
              {set_flag(),

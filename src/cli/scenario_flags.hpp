@@ -1,8 +1,12 @@
 // The flags that change a scenario or how it is run, which several commands share.
 #pragma once
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <vector>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "run/run.hpp"
 #include "scenario/load.hpp"
@@ -15,6 +19,7 @@ Flag encoding_flag();
 Flag jobs_flag();
 Flag precision_flag();
 
+std::vector<Flag> joined(std::initializer_list<std::vector<Flag>> groups);
 // `own`, followed by the flags of every command that simulates.
 std::vector<Flag> with_run_flags(std::vector<Flag> own);
 
@@ -28,6 +33,22 @@ std::int64_t count_flag(const Arguments& arguments, const std::string& flag, std
 
 double share_flag(const Arguments& arguments, const std::string& flag, const std::string& least,
                   const std::string& most, double fallback);
+
+std::optional<Duration> duration_flag(const Arguments& arguments, const std::string& flag,
+                                      const std::string& least, const std::string& most);
+
+// The names are in the order of the enumerators.
+template <class Choice>
+std::optional<Choice> choice_flag(const Arguments& arguments, const std::string& flag,
+                                  const std::vector<std::string>& names) {
+  if (!arguments.has(flag)) return std::nullopt;
+  const std::string given = arguments.text(flag);
+  const auto found = std::find_if(names.begin(), names.end(),
+                                  [&](const std::string& name) { return same_name(name, given); });
+  if (found == names.end())
+    refuse(Origin::in(flag), "", fmt::format("found {}; expected {}", quote(given), one_of(names)));
+  return static_cast<Choice>(found - names.begin());
+}
 
 struct NamedPlan {
   std::string name;

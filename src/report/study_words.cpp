@@ -22,7 +22,7 @@ std::string interval_of(const Difference& difference, const std::string& figure)
 
 std::string remark_on(const Difference& difference) {
   if (difference.is_clear() || std::isnan(difference.change.mean)) return "";
-  if (std::isnan(difference.change.ci95_low)) return "too few replications to tell";
+  if (std::isnan(difference.change.ci95_low)) return "too few runs to tell";
   return difference.change.ci95_low == difference.change.ci95_high ? "the same"
                                                                    : "too small to tell";
 }

@@ -20,7 +20,7 @@ class LogReader {
  public:
   explicit LogReader(const LogOptions& options)
       : options_(options),
-        columns_(options.columns),
+        columns_(options.columns, options.is_of_a_job),
         contents_{RowBook(options.skip_bad_rows), Zone(options.timezone), RowFilter(options.where),
                   RowKinds(options.treat)} {}
 
@@ -33,6 +33,7 @@ class LogReader {
       OutageLog log = assemble_outages(std::move(timed), contents_);
       log.reading.form = join(forms_, " and ");
       log.reading.columns = join(columns_read_, "; ");
+      log.reading.is_of_a_job = options_.is_of_a_job;
       return log;
     } catch (const InputError& error) {
       if (!undecoded_) throw;

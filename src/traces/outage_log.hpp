@@ -45,6 +45,7 @@ struct LogReading {
   std::vector<RowNote> notes;
   std::string from;  // `from` and `to` are dates with their zone, or empty if times are numbers.
   std::string to;
+  bool is_of_a_job = false;
 
   std::int64_t rows_kept() const;
 };
@@ -75,6 +76,7 @@ struct LogOptions {
   std::optional<Duration> repair;        // --repair, for a log without ends
   bool skip_bad_rows = false;
   std::string encoding = default_encoding;
+  bool is_of_a_job = false;  // Its rows are interruptions, and read as the outages of one host.
 };
 
 // Reads the files as one log. Throws InputError, which names each bad row by its line.

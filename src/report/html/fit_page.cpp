@@ -14,13 +14,6 @@ namespace {
 
 constexpr const char* of_model = "one run of the model";
 
-void add_reading(Page& page, const OutageLog& log) {
-  Rows rows = reading_rows(log);
-  rows.insert(rows.begin(), {"What was read", ""});
-  for (const RowNote& note : log.reading.notes) rows.push_back({"", note.text});
-  page.add_table(rows, "ll");
-}
-
 void add_candidates(Page& page, const Fit& fit) {
   Chart chart{"candidates", Chart::Kind::bars, {"hosts down at once"}, {}, {{"mean"}, {"P99"}}};
   const auto add = [&](const std::string& label, const HostsDown& down) {
@@ -104,7 +97,7 @@ std::string fit_html(const OutageLog& log, const Fit& fit, const OutageLog& simu
   Page page(fmt::format("The model ({}) {} the log: {} hosts down at P99, against {}",
                         fit.chosen.name(), fit.chosen.matches() ? "matches" : "misses",
                         fixed(modelled.p99, 1), fixed(fit.logged.p99, 0)),
-            describe_log(log, fit), command);
+            describe_log(log, fit.fleet), command);
   page.add_warnings(fit.warnings);
   add_reading(page, log);
   add_candidates(page, fit);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/quantity.hpp"
+#include "report/log_report.hpp"
 
 namespace racksim {
 
@@ -63,6 +64,13 @@ Series histogram_of(const std::vector<double>& values, std::string label) {
   for (const double value : values)
     ++columns.values[std::min(count - 1, static_cast<int>((value - values.front()) / width))];
   return columns;
+}
+
+void add_reading(Page& page, const OutageLog& log) {
+  Rows rows = reading_rows(log);
+  rows.insert(rows.begin(), {"What was read", ""});
+  for (const RowNote& note : log.reading.notes) rows.push_back({"", note.text});
+  page.add_table(rows, "ll");
 }
 
 Series series_of(const Profile& profile, std::string label, const TimeAxis& time) {

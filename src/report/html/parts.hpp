@@ -4,6 +4,7 @@
 #include "report/html/page.hpp"
 #include "run/history.hpp"
 #include "study/ranking.hpp"
+#include "traces/outage_log.hpp"
 
 namespace racksim {
 
@@ -33,6 +34,8 @@ class TimeAxis {
 
 // Its mean, with a band from its lowest to its highest.
 Series series_of(const Profile& profile, std::string label, const TimeAxis& time);
+
+void add_reading(Page& page, const OutageLog& log);
 
 // The columns of a histogram. The values are sorted, and not all the same.
 Series histogram_of(const std::vector<double>& values, std::string label);

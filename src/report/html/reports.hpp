@@ -7,6 +7,7 @@
 #include "report/studies.hpp"
 #include "run/history.hpp"
 #include "traces/fitting/fit.hpp"
+#include "traces/forecasting/forecast.hpp"
 
 namespace racksim {
 
@@ -22,6 +23,8 @@ std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimizati
                           const CommandWords& command);
 std::string sensitivity_html(const Scenario& scenario, const Sensitivity& sensitivity,
                              const CommandWords& command);
+std::string forecast_html(const OutageLog& log, const Forecast& forecast,
+                          const CommandWords& command);
 std::string fit_html(const OutageLog& log, const Fit& fit, const OutageLog& simulated,
                      const CommandWords& command);
 

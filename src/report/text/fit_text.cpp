@@ -94,12 +94,7 @@ std::string verdict_on(const Candidate& candidate, const Fit& fit) {
 }
 
 std::string fit_text(const OutageLog& log, const Fit& fit) {
-  std::string text = wrap(describe_log(log, fit), "") + "\nWhat was read\n";
-  for (const auto& row : reading_rows(log)) {
-    const std::string label = fmt::format("  {:9}", row.at(0));
-    text += wrap(row.at(1), std::string(label.size(), ' ')).replace(0, label.size(), label);
-  }
-  for (const RowNote& note : log.reading.notes) text += wrap(note.text, "    ").replace(2, 1, "-");
+  std::string text = wrap(describe_log(log, fit.fleet), "") + reading_text(log);
   text += "\nEstimates\n" + columns(estimate_rows(fit), "ll") + "\n" + comparison(fit);
   text += "\n" + wrap(
                      "The model replaces a scenario's faults of hosts and GPUs. Those of racks, "

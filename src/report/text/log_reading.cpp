@@ -5,7 +5,7 @@
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
-#include "report/fit_report.hpp"
+#include "report/log_report.hpp"
 
 namespace racksim {
 namespace {
@@ -64,9 +64,9 @@ std::vector<std::pair<std::string, std::int64_t>> causes_by_count(const OutageLo
   return causes;
 }
 
-std::string describe_log(const OutageLog& log, const Fit& fit) {
+std::string describe_log(const OutageLog& log, const LoggedFleet& fleet) {
   return fmt::format("{} on {} of {} in {} ({})", counted(std::ssize(log.outages), "outage"),
-                     with_commas(std::ssize(log.hosts)), counted(fit.fleet.hosts, "host"),
+                     with_commas(std::ssize(log.hosts)), counted(fleet.hosts, "host"),
                      spelled_length(log.span), log.reading.form);
 }
 
@@ -81,7 +81,20 @@ Rows reading_rows(const OutageLog& log) {
             {"causes", commonest_causes(log)}};
   if (!read.columns.empty()) rows.insert(rows.begin() + 1, {"columns", read.columns});
   if (!log.planned_stops.empty()) rows.push_back({"planned", describe_stops(log.planned_stops)});
+  // A job's history reads as the log of one host.
+  if (log.reading.is_of_a_job)
+    std::erase_if(rows, [](const auto& row) { return row.front() == "hosts"; });
   return rows;
+}
+
+std::string reading_text(const OutageLog& log) {
+  std::string text = "\nWhat was read\n";
+  for (const auto& row : reading_rows(log)) {
+    const std::string label = fmt::format("  {:9}", row.at(0));
+    text += wrap(row.at(1), std::string(label.size(), ' ')).replace(0, label.size(), label);
+  }
+  for (const RowNote& note : log.reading.notes) text += wrap(note.text, "    ").replace(2, 1, "-");
+  return text;
 }
 
 }  // namespace racksim

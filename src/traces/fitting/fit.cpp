@@ -16,26 +16,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet) {
-  if (fleet.hosts < std::ssize(log.hosts)) {
-    refuse(
-        Origin::in("--hosts"), "",
-        fmt::format("found {}, but the log names {}. Give the whole fleet, healthy hosts included",
-                    with_commas(fleet.hosts), counted(std::ssize(log.hosts), "host")));
-  }
-  if (std::int64_t{fleet.hosts} * fleet.gpus_per_host > most_gpus) {
-    refuse(Origin::in("--hosts"), "",
-           fmt::format("these hosts have over {} GPUs. Check --hosts and --gpus-per-host",
-                       with_commas(most_gpus)));
-  }
-  if (log.span < 1min || log.span > std::chrono::days{60 * 365}) {
-    refuse({}, "",
-           fmt::format("the log covers {}; expected from a minute to 60 years. Check --time-unit, "
-                       "or give --from and --to",
-                       round_quantity(to_seconds(log.span), Dimension::time)));
-  }
-}
-
 // A large log needs few, and could not afford many.
 int replications_for(const OutageLog& log, const LoggedFleet& fleet) {
   constexpr std::int64_t events = 1'500'000;
@@ -203,6 +183,26 @@ std::string sources_of(const OutageLog& log, const Fit& fit) {
 }
 
 }  // namespace
+
+void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet) {
+  if (fleet.hosts < std::ssize(log.hosts)) {
+    refuse(
+        Origin::in("--hosts"), "",
+        fmt::format("found {}, but the log names {}. Give the whole fleet, healthy hosts included",
+                    with_commas(fleet.hosts), counted(std::ssize(log.hosts), "host")));
+  }
+  if (std::int64_t{fleet.hosts} * fleet.gpus_per_host > most_gpus) {
+    refuse(Origin::in("--hosts"), "",
+           fmt::format("these hosts have over {} GPUs. Check --hosts and --gpus-per-host",
+                       with_commas(most_gpus)));
+  }
+  if (log.span < 1min || log.span > std::chrono::days{60 * 365}) {
+    refuse({}, "",
+           fmt::format("the log covers {}; expected from a minute to 60 years. Check --time-unit, "
+                       "or give --from and --to",
+                       round_quantity(to_seconds(log.span), Dimension::time)));
+  }
+}
 
 std::string Candidate::name() const {
   return kind_name() + (block ? " " + spell_duration(*block) : "");

@@ -50,7 +50,8 @@ struct Fit {
   std::string file;
 };
 
-// Throws InputError if the log cannot be of that fleet.
+// Both throw InputError if the log cannot be of that fleet.
+void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet);
 Fit fit_log(const OutageLog& whole_log, const FitOptions& options);
 
 }  // namespace racksim

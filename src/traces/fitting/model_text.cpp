@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
@@ -83,17 +82,11 @@ std::string repair_lines(const RepairTimes& repair) {
 // The classes of the model. A lifetime is of the whole host, whatever ends it.
 std::vector<CauseParameters> classes_of(const FaultParameters& found) {
   if (found.hosts.lifetime) return {{"outage", 1, found.repair, found.burst}};
-  constexpr int longest_name = 60;
   std::vector<CauseParameters> classes = found.causes;
-  std::set<std::string> names;
-  for (CauseParameters& each : classes) {
-    // A dot would part the name in a dotted key.
-    std::string stem = printable(cut_near_byte(each.name, longest_name));
-    std::ranges::replace(stem, '.', '_');
-    each.name = stem;
-    for (int number = 2; !names.insert(each.name).second; ++number)
-      each.name = fmt::format("{} {}", stem, number);
-  }
+  std::vector<std::string> causes(classes.size());
+  std::ranges::transform(classes, causes.begin(), &CauseParameters::name);
+  const std::vector<std::string> names = class_names(causes);
+  for (std::size_t index = 0; index < classes.size(); ++index) classes[index].name = names[index];
   return classes;
 }
 
@@ -133,6 +126,23 @@ std::string pattern_lines(const FaultParameters& found) {
 }
 
 }  // namespace
+
+std::vector<std::string> class_names(const std::vector<std::string>& causes) {
+  constexpr int longest_name = 60;
+  std::vector<std::string> names;
+  for (const std::string& cause : causes) {
+    std::string stem = printable(cut_near_byte(cause, longest_name));
+    std::ranges::replace_if(
+        stem,
+        [](char letter) { return std::string_view(".=[]").find(letter) != std::string_view::npos; },
+        '_');
+    std::string name = stem;
+    for (int number = 2; std::ranges::count(names, name) > 0; ++number)
+      name = fmt::format("{} {}", stem, number);
+    names.push_back(name);
+  }
+  return names;
+}
 
 std::string parametric_text(const FaultParameters& found, const LoggedFleet& fleet) {
   const double mtbi = std::clamp(fleet.gpus_per_host / found.hosts.per_hour, 1e-3, 1e15);
@@ -189,7 +199,8 @@ std::vector<Outage> outages_to_play(const OutageLog& log, const RepairTimes& rep
 }
 
 std::string trace_text(const OutageLog& log, const LoggedFleet& fleet,
-                       std::span<const Outage> outages, std::optional<Duration> block) {
+                       std::span<const Outage> outages, std::optional<Duration> block,
+                       const TraceScales& scales) {
   std::string text = opening_of_faults() + pattern_lines({}) + line(1, "trace:") +
                      line(2, fmt::format("hosts: {}", fleet.hosts)) +
                      line(2, fmt::format("gpus_per_host: {}", fleet.gpus_per_host)) +
@@ -197,7 +208,8 @@ std::string trace_text(const OutageLog& log, const LoggedFleet& fleet,
   text += block ? line(2, "block: " + spell_duration(*block),
                        "Stretches this long, from random points of the log.")
                 : line(2, "block: null", "The log is replayed as it was.");
-  text += line(2, "tiles: null") + line(2, "scale: null") + line(2, "repair_scale: null");
+  text += line(2, "tiles: null") + line(2, "scale: " + scales.rate) +
+          line(2, "repair_scale: " + scales.repair);
   text += line(2, "causes:");
   for (const std::string& name : log.causes) text += line(3, "- " + quoted_in_ascii(name));
 

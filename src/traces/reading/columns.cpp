@@ -37,7 +37,10 @@ const std::array<Role, 7>& roles() {
        {"end", "endtime", "timeend", "ended", "endedat", "upat", "repairedat", "resolvedat",
         "restoredat", "outageend", "faultend", "enddate", "to", "until", "up", "repaired",
         "resolved", "closed"}},
-      {"duration", &Columns::duration, {"duration", "downtime", "length", "repairtime", "elapsed"}},
+      {"duration",
+       &Columns::duration,
+       {"duration", "downtime", "length", "repairtime", "elapsed", "lost", "timelost", "losttime",
+        "minutes", "hours", "seconds"}},
       {"cause",
        &Columns::cause,
        {"cause", "rootcause", "reason", "category", "faulttype", "failuretype", "fault", "class",
@@ -50,10 +53,12 @@ const std::array<Role, 7>& roles() {
   return all;
 }
 
-// Without marks, and without a closing unit or zone.
+// Without marks, and without its unit or a closing zone.
 std::string bare_name(std::string_view name) {
   std::vector<std::string> words = words_of(name);
   if (words.size() > 1 && (words.back() == "utc" || seconds_in(words.back()))) words.pop_back();
+  if (words.size() == 2 && words.back() == "lost" && seconds_in(words.front()))
+    words.erase(words.begin());
   return join(words, "");
 }
 
@@ -104,7 +109,7 @@ int chosen_column(const std::vector<std::string>& header, const std::string& cho
   return found == header.end() ? -1 : static_cast<int>(found - header.begin());
 }
 
-ColumnChoice::ColumnChoice(const std::string& flag) {
+ColumnChoice::ColumnChoice(const std::string& flag, bool is_of_a_job) : is_of_a_job_(is_of_a_job) {
   const Origin origin = Origin::in("--columns");
   std::vector<std::string> known;
   for (const Role& role : roles()) known.push_back(role.name);
@@ -138,6 +143,9 @@ ColumnChoice::Match ColumnChoice::match(const std::vector<std::string>& header) 
     const Role& role = roles()[at];
     const std::string& choice = chosen_[at];
     if (at == end && !chosen_[duration].empty()) continue;
+    // Which host failed, and where, makes no difference to the job.
+    if (is_of_a_job_ && (at == host || ((at == cluster || at == state) && choice.empty())))
+      continue;
     int place =
         choice.empty() ? find_column(header, role.usual_names) : chosen_column(header, choice);
     if (const auto plus = choice.find('+');
@@ -164,7 +172,7 @@ bool ColumnChoice::by_position() const {
   const auto placed = [&](RoleIndex role) {
     return position_in(chosen_[role].substr(0, chosen_[role].find('+'))) > 0;
   };
-  return placed(host) && placed(start);
+  return (is_of_a_job_ || placed(host)) && placed(start);
 }
 
 int find_column(const std::vector<std::string>& header,
@@ -180,7 +188,8 @@ int find_column(const std::vector<std::string>& header,
 
 std::optional<double> unit_in_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
-  return words.empty() ? std::nullopt : seconds_in(words.back());
+  if (words.empty()) return std::nullopt;
+  return seconds_in(words.back() == "lost" ? words.front() : words.back());
 }
 
 }  // namespace racksim

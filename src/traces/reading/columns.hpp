@@ -27,7 +27,7 @@ struct Columns {
 class ColumnChoice {
  public:
   // Throws InputError.
-  explicit ColumnChoice(const std::string& flag);
+  ColumnChoice(const std::string& flag, bool is_of_a_job);
 
   struct Match {
     Columns columns;
@@ -38,9 +38,14 @@ class ColumnChoice {
 
   // Whether the flag gives all that is needed by position, so that a table needs no header.
   bool by_position() const;
+  // The columns to give by position, for an error to show.
+  std::string example() const {
+    return is_of_a_job_ ? "start=1,end=2,cause=3" : "host=1,start=2,end=3,cause=4";
+  }
 
  private:
   std::array<std::string, 7> chosen_;  // In the order of Columns.
+  bool is_of_a_job_;
 };
 
 // Trimmed, and empty for the column -1.
@@ -52,7 +57,7 @@ int chosen_column(const std::vector<std::string>& header, const std::string& cho
 // The place of the first of `names` that the header has, or -1.
 int find_column(const std::vector<std::string>& header, const std::vector<std::string_view>& names);
 
-// Seconds in the unit that ends a name such as "Duration (h)" or "start_ms".
+// Seconds in the unit of a name such as "Duration (h)", "start_ms" or "Minutes lost".
 std::optional<double> unit_in_name(std::string_view name);
 
 }  // namespace racksim

@@ -79,7 +79,7 @@ void refuse_if_of_jobs(const TableLayout& table, const Origin& file) {
 }
 
 [[noreturn]] void refuse_header(const TextRecord& record, const ColumnChoice::Match& match,
-                                const Origin& file) {
+                                const ColumnChoice& choice, const Origin& file) {
   const Origin origin{file.source, record.line};
   const std::string all = join(record.cells, " ");
   if (record.cells.size() == 1 && all.find(" NodeName ") != std::string::npos) {
@@ -93,8 +93,8 @@ void refuse_if_of_jobs(const TableLayout& table, const Origin& file) {
   }
   refuse(origin, "",
          fmt::format("no column for {} among {}. Give header names or positions from 1, as in "
-                     "--columns host=1,start=2,end=3,cause=4",
-                     one_of(match.missing), join(names, ", ")));
+                     "--columns {}",
+                     one_of(match.missing), join(names, ", "), choice.example()));
 }
 
 }  // namespace
@@ -134,7 +134,7 @@ TableLayout find_table(std::string_view text, const ColumnChoice& choice, const 
     return *best;
   }
   if (nearest.line == 0) refuse(file, "", "it holds no outages. Is it the right file?");
-  refuse_header(nearest, nearest_match, file);
+  refuse_header(nearest, nearest_match, choice, file);
 }
 
 }  // namespace racksim

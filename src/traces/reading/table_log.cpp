@@ -63,7 +63,8 @@ class TableReader {
     log_.form = table_.slurm ? "sacctmgr" : "CSV";
     log_.is_from_slurm = table_.slurm;
     log_.columns = describe_columns(table_);
-    if (columns_.start == ending || columns_.start == columns_.host || columns_.host == ending) {
+    if (columns_.start == ending || columns_.start == columns_.host ||
+        (columns_.host == ending && ending >= 0)) {
       refuse(Origin::in("--columns"), "",
              "two of the host, the start and the end are in the same column. Give each its own");
     }
@@ -117,7 +118,8 @@ class TableReader {
       if (record_.line > table_.first_line)
         book_.remark(book_.add_row(record_.line), Remark::header);
     } else if (const RowId id = book_.add_row(record_.line); fit_to_header(id)) {
-      contents_.filter.names(columns_.host) ? add_each_host(id) : add_row(id, record_.cells);
+      columns_.host >= 0 && contents_.filter.names(columns_.host) ? add_each_host(id)
+                                                                  : add_row(id, record_.cells);
     }
   }
 
@@ -217,7 +219,7 @@ class TableReader {
   // Empty if the cell is bad. Most cells come many times, and are expanded once.
   const std::vector<int>& hosts_of(RowId id, const Cells& cells) {
     const std::string_view cluster = cell_at(cells, columns_.cluster);
-    const std::string_view listed = cell_at(cells, columns_.host);
+    const std::string_view listed = columns_.host < 0 ? "job" : cell_at(cells, columns_.host);
     std::vector<int>& hosts = hosts_by_cell_[fmt::format("{}\n{}", cluster, listed)];
     if (!hosts.empty()) return hosts;
     try {

@@ -1,0 +1,50 @@
+// Narrows the uncertain inputs to those that could have given what was observed.
+// docs/uncertainty.md gives the method, which is approximate Bayesian computation with Beaumont's
+// adjustment.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/run.hpp"
+#include "scenario/input_draws.hpp"
+
+namespace racksim {
+
+struct ObservedFigure {
+  std::string figure;
+  double value = 0;
+  double last_digit = 0;  // The value may have been rounded by half of this.
+};
+
+// From FIGURE=VALUE. Throws InputError.
+ObservedFigure parse_observed(const std::string& text, const Origin& origin);
+
+// What comes nearest to explaining observations that nothing in the ranges explains.
+struct Widening {
+  std::optional<std::size_t> input;  // Absent if no input moves the figures.
+  bool upwards = false;
+};
+
+struct Calibration {
+  SharedScenario scenario;
+  std::vector<ObservedFigure> observed;
+  std::vector<InputDraw> drawn;
+  std::vector<Range> figures_drawn;  // The P5 and the P95 of each observed figure, over those.
+  std::optional<Widening> widening;  // If so, the rest is empty.
+
+  std::vector<InputDraw> kept;
+  InputDraw central;
+  // Each input's spread among those kept, against that among all, on the scale of normal scores.
+  std::vector<double> spreads_left;
+
+  // They state the central draw, and make the kept ones the ranges.
+  std::vector<Setting> settings() const;
+};
+
+// Throws InputError.
+Calibration calibrate(SharedScenario scenario, std::vector<ObservedFigure> observed,
+                      const RunOptions& options);
+
+}  // namespace racksim

@@ -1,0 +1,188 @@
+#include "traces/forecasting/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/gauge.hpp"
+#include "base/quantity.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "traces/fitting/fit.hpp"
+#include "traces/forecasting/forecast_model.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr int parts_of_horizon = 60;
+
+struct Drawn {
+  WindowFigures<std::vector<double>> figures;
+  std::vector<std::vector<double>> hosts_down{parts_of_horizon};
+  FutureFactors factors;
+};
+
+Band band_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return {percentile(values, 0.05), percentile(values, 0.5), percentile(values, 0.95)};
+}
+
+// A band of counts is rounded outwards.
+Band band_of_counts(std::vector<double> values) {
+  const Band band = band_of(std::move(values));
+  return {std::floor(band.p5), std::round(band.p50), std::ceil(band.p95)};
+}
+
+WindowFigures<Band> bands_of(const WindowFigures<std::vector<double>>& figures) {
+  return {band_of_counts(figures.outages), band_of(figures.hosts_down_mean),
+          band_of_counts(figures.hosts_down_p99), band_of_counts(figures.hosts_down_max)};
+}
+
+WindowFigures<double> figures_of(double outages, const std::vector<DownSpell>& spells, int hosts) {
+  Gauge gauge;
+  for (const DownSpell& spell : spells) gauge.add(std::min(spell.hosts, hosts), spell.length);
+  const LevelTimes times = gauge.times();
+  return {outages, gauge.mean(), static_cast<double>(times.percentile(99)),
+          static_cast<double>(times.highest())};
+}
+
+// A large log needs fewer, and could not afford many.
+int futures_for(const Futures& futures, double most, double outages_in_all) {
+  return static_cast<int>(
+      std::clamp(outages_in_all / (futures.usual_outages() + futures.open_outages()), 200.0, most));
+}
+
+Drawn draw_futures(const Futures& futures, int count, const ForecastOptions& options) {
+  Drawn drawn;
+  for (int number = 0; number < count; ++number) {
+    Future future = futures.draw(number);
+    OutageLog log{.hosts = std::vector<std::string>(future.down.size()),
+                  .outages = std::move(future.down)};
+    for (int host = 0; LoggedOutage & outage : log.outages) outage.host = host++;
+    const std::vector<DownSpell> spells = down_spells(log, no_time, options.horizon);
+    const WindowFigures<double> own = figures_of(future.outages, spells, options.fleet.hosts);
+    drawn.figures.outages.push_back(own.outages);
+    drawn.figures.hosts_down_mean.push_back(own.hosts_down_mean);
+    drawn.figures.hosts_down_p99.push_back(own.hosts_down_p99);
+    drawn.figures.hosts_down_max.push_back(own.hosts_down_max);
+    for (int part = 0; part < parts_of_horizon; ++part) {
+      const Duration at = options.horizon * (part + 1) / parts_of_horizon;
+      const auto spell = std::ranges::lower_bound(spells, at, {}, &DownSpell::from) - 1;
+      drawn.hosts_down[part].push_back(std::min(spell->hosts, options.fleet.hosts));
+    }
+    drawn.factors.rate.push_back(future.rate_factor);
+    drawn.factors.repair.push_back(future.repair_factor);
+  }
+  return drawn;
+}
+
+// As it would have been exported then.
+OutageLog log_until(const OutageLog& log, Duration end) {
+  OutageLog earlier{.causes = log.causes, .span = end};
+  for (LoggedOutage outage : log.outages) {
+    if (outage.start > end) break;
+    outage.open = outage.open || outage.start + outage.length > end;
+    outage.length = std::min(outage.length, end - outage.start);
+    earlier.outages.push_back(outage);
+  }
+  return earlier;
+}
+
+// The latest windows that end with the log, and have the least past that a forecast needs.
+std::vector<BackTest> back_tests_of(const OutageLog& log, const ForecastOptions& options) {
+  constexpr std::size_t most_windows = 20;
+  const Duration first_fault =
+      std::ranges::find(log.outages, false, &LoggedOutage::began_earlier)->start;
+  std::vector<BackTest> tests;
+  for (Duration origin = log.span - options.horizon;
+       2 * origin >= 3 * options.horizon && origin > first_fault && tests.size() < most_windows;
+       origin -= options.horizon)
+    tests.insert(tests.begin(), back_test(log, origin, options));
+  return tests;
+}
+
+void refuse_if_too_short(const OutageLog& log, Duration horizon) {
+  if (2 * log.span >= 3 * horizon) return;
+  const auto spelled = [](Duration length) {
+    return round_quantity(to_seconds(length), Dimension::time);
+  };
+  refuse(
+      Origin::in("--horizon"), "",
+      fmt::format("the log covers {}, which is too short to forecast {}: that takes one and a half "
+                  "horizons. Give a horizon of at most {}, or a longer log",
+                  spelled(log.span), spelled(horizon), spelled(log.span * 2 / 3)));
+}
+
+std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Forecast& forecast) {
+  std::vector<std::string> warnings;
+  const BackTestSummary past = sum_up(forecast.back_tests);
+  if (past.windows == 0)
+    warnings.emplace_back(
+        "The log is too short to test the forecast on its own past. That takes two and a half "
+        "horizons.");
+  // A true 90% band misses so often in about one log of a hundred.
+  const double most_misses = 0.1 * past.windows + 2.5 * std::sqrt(0.09 * past.windows) + 0.5;
+  if (past.windows - std::min(past.outages_held, past.means_held) > most_misses)
+    warnings.emplace_back(
+        "The bands missed this log's own past more often than chance explains. Plan with more "
+        "room.");
+  if (log.given_repair)
+    warnings.emplace_back(
+        "The log has no ends, so the hosts down rest on the time given with --repair.");
+  if (forecast.futures * forecast.options.risk < 5) {
+    warnings.push_back(fmt::format("{} tell the spares for so small a risk only roughly.",
+                                   counted(forecast.futures, "future")));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+double BackTest::score() const {
+  const double low = std::log1p(predicted.outages.p5);
+  const double high = std::log1p(predicted.outages.p95);
+  const double truth = std::log1p(seen.outages);
+  return high - low + 20 * std::max({0.0, low - truth, truth - high});
+}
+
+BackTest back_test(const OutageLog& log, Duration origin, const ForecastOptions& options) {
+  const Futures futures(log_until(log, origin), options.horizon);
+  const Duration end = origin + options.horizon;
+  const auto outages = std::ranges::count_if(log.outages, [&](const LoggedOutage& outage) {
+    return outage.start > origin && outage.start <= end;
+  });
+  return {
+      origin, bands_of(draw_futures(futures, futures_for(futures, 1000, 3e5), options).figures),
+      figures_of(static_cast<double>(outages), down_spells(log, origin, end), options.fleet.hosts)};
+}
+
+BackTestSummary sum_up(const std::vector<BackTest>& tests) {
+  BackTestSummary summary{static_cast<int>(tests.size())};
+  for (const BackTest& test : tests) {
+    summary.outages_held += test.predicted.outages.holds(test.seen.outages) ? 1 : 0;
+    summary.means_held += test.predicted.hosts_down_mean.holds(test.seen.hosts_down_mean) ? 1 : 0;
+    summary.score += test.score() / summary.windows;
+  }
+  return summary;
+}
+
+Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
+  refuse_unusable_log_or_fleet(log, options.fleet);
+  refuse_if_too_short(log, options.horizon);
+  const Futures futures(log, options.horizon);
+  Forecast forecast{options, futures_for(futures, 5000, 1e7), futures.open_outages()};
+  Drawn drawn = draw_futures(futures, forecast.futures, options);
+  forecast.figures = bands_of(drawn.figures);
+  std::ranges::sort(drawn.figures.hosts_down_max);
+  forecast.spares =
+      static_cast<int>(std::ceil(percentile(drawn.figures.hosts_down_max, 1 - options.risk)));
+  for (const std::vector<double>& hosts : drawn.hosts_down)
+    forecast.hosts_down.push_back(band_of_counts(hosts));
+  forecast.back_tests = back_tests_of(log, options);
+  forecast.warnings = warnings_on_forecast(log, forecast);
+  forecast.file = forecast_model(futures, std::move(drawn.factors), options.fleet, options.horizon);
+  return forecast;
+}
+
+}  // namespace racksim

@@ -1,0 +1,87 @@
+#include "traces/forecasting/forecast_model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/quantity.hpp"
+#include "base/regression.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "scenario/scenario.hpp"
+
+namespace racksim {
+namespace {
+
+// How much the logarithm of a horizon's rate varies only because its blocks differ, beyond the
+// variance of a Poisson count.
+double variance_from_blocks(const Futures& futures, Duration horizon) {
+  const OutageLog& recent = futures.recent();
+  Column counts(std::max<std::int64_t>(recent.span / futures.block(), 1));
+  for (const LoggedOutage& outage : recent.outages) {
+    const auto block = static_cast<std::size_t>(outage.start / futures.block());
+    if (block < counts.size()) ++counts[block];
+  }
+  const double mean = mean_of(counts);
+  if (mean == 0) return 0;
+  const double blocks = to_seconds(horizon) / to_seconds(futures.block());
+  return std::log1p(std::max(0.0, variance_of(counts) - mean) / (mean * mean * blocks));
+}
+
+struct Factor {
+  std::string median;
+  std::string range;
+};
+
+// The lognormal with the same P5 and P95, less the variance that the scenario's runs add
+// themselves.
+Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
+  // The tails of its draws have to stay within what the key accepts.
+  constexpr double widest_sigma = 1.3;
+  std::ranges::sort(drawn);
+  const double low = std::log(percentile(drawn, 0.05));
+  const double high = std::log(percentile(drawn, 0.95));
+  const double to_p95 = normal_quantile(0.95);
+  const double variance = std::pow((high - low) / 2 / to_p95, 2);
+  const double sigma =
+      std::min(std::sqrt(std::max(variance - variance_of_runs, variance / 4)), widest_sigma);
+  const auto at = [&](double sigmas) {
+    return spell_value(
+        std::clamp(std::exp((low + high) / 2), 0.02, 50.0) * std::exp(sigmas * sigma),
+        Dimension::number, 3);
+  };
+  return {at(0), fmt::format("{{low: {}, high: {}}}", at(-to_p95), at(to_p95))};
+}
+
+}  // namespace
+
+std::string forecast_model(const Futures& futures, FutureFactors factors, const LoggedFleet& fleet,
+                           Duration horizon) {
+  const OutageLog& recent = futures.recent();
+  const Factor rate = factor_of(std::move(factors.rate), variance_from_blocks(futures, horizon));
+  const Factor repair = factor_of(std::move(factors.repair), 0);
+  const std::string length = round_quantity(to_seconds(horizon), Dimension::time);
+  const std::string basis =
+      fmt::format("From `racksim forecast` for {}, on the last {} in {:.1f} days on {}.", length,
+                  counted(std::ssize(recent.outages), "outage"), to_hours(recent.span) / 24,
+                  counted(fleet.hosts, "host"));
+  return fmt::format(
+      "# {}\n"
+      "# Name this file after a scenario, as in `extends: [prometheus-32k, THIS-FILE]`. The "
+      "outlook is the forecast.\n"
+      "# `today` counts hosts of the logged fleet. Scale it for a fleet of another size.\n"
+      "version: {}\n"
+      "{}"
+      "  uncertain: \"Predicted from how the log's rate and repair times have wandered.\"\n"
+      "  today: \"The outages that were open at the log's end.\"\n"
+      "today: {{hosts_down: {}, domains_down: 0}}\n"
+      "uncertain:\n  faults.trace.scale: {}\n  faults.trace.repair_scale: {}\n{}",
+      basis, scenario_version, trace_sources(basis), futures.open_outages(), rate.range,
+      repair.range,
+      trace_text(recent, fleet, outages_to_play(recent, {}),
+                 std::max<Duration>(futures.block(), std::chrono::minutes{1}),
+                 {rate.median, repair.median}));
+}
+
+}  // namespace racksim

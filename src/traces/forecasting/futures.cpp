@@ -1,0 +1,168 @@
+#include "traces/forecasting/futures.hpp"
+
+#include <boost/math/distributions/poisson.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/regression.hpp"
+#include "base/statistics.hpp"
+#include "traces/fitting/parameters.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr int periods_in_horizon = 3;
+// Older ones no longer bear on the level, and say little more of how it moves.
+constexpr std::int64_t most_periods = 120;
+
+// The last four horizons, or the time of the last 200 outages if that is longer.
+OutageLog recent_part(const OutageLog& log, const RepairTimes& repair, Duration horizon) {
+  constexpr std::ptrdiff_t fewest_outages = 200;
+  const std::vector<LoggedOutage> faults = faults_in(log);
+  const Duration from =
+      std::ssize(faults) <= fewest_outages
+          ? no_time
+          : std::clamp(log.span - 4 * horizon, no_time, faults.end()[-fewest_outages].start);
+  OutageLog recent{.causes = log.causes, .span = log.span - from};
+  for (LoggedOutage outage : faults) {
+    if (outage.start < from) continue;
+    if (outage.open) outage.length = repair.completed(outage.length);
+    outage.start -= from;
+    outage.open = false;
+    recent.outages.push_back(outage);
+  }
+  return recent;
+}
+
+// The whole periods up to the log's end, each with `value` of the outages that begin in it.
+template <class Value>
+std::vector<Column> by_period(const OutageLog& log, Duration period, Value value) {
+  std::vector<Column> periods(std::min(log.span / period, most_periods));
+  for (const LoggedOutage& outage : log.outages) {
+    const auto ago = static_cast<std::size_t>((log.span - outage.start) / period);
+    if (!outage.began_earlier && ago < periods.size())
+      periods[periods.size() - 1 - ago].push_back(value(outage));
+  }
+  return periods;
+}
+
+std::vector<double> counts_by_period(const OutageLog& log, Duration period) {
+  std::vector<double> counts;
+  for (const Column& outages : by_period(log, period, [](const LoggedOutage&) { return 1.0; }))
+    counts.push_back(static_cast<double>(outages.size()));
+  return counts;
+}
+
+// The mean logarithm of each period's lengths, against that of the recent ones. Lengths far below
+// the mean keep next to no host down, and so all count alike.
+std::vector<Normal> repairs_by_period(const OutageLog& log, const OutageLog& recent,
+                                      const RepairTimes& repair, Duration period) {
+  const double least_hours = mean_of(repair.hours) / 10 + 1e-6;
+  const auto size_of = [&](const LoggedOutage& outage) {
+    return std::log(least_hours +
+                    to_hours(outage.open ? repair.completed(outage.length) : outage.length));
+  };
+  Column sizes(recent.outages.size());
+  std::ranges::transform(recent.outages, sizes.begin(), size_of);
+  const double usual = mean_of(sizes);
+  // The variance of an exponential's logarithm counts as that of one more outage.
+  const double variance = variance_of(sizes) + 1.6 / static_cast<double>(sizes.size());
+  std::vector<Normal> readings;
+  for (const Column& own : by_period(log, period, size_of)) {
+    readings.push_back(
+        own.empty() ? Normal{0, HUGE_VAL}
+                    : Normal{mean_of(own) - usual, variance / static_cast<double>(own.size())});
+  }
+  return readings;
+}
+
+int poisson_count(double mean, double uniform) {
+  namespace policies = boost::math::policies;
+  using RoundingUp = policies::policy<policies::discrete_quantile<policies::integer_round_up>>;
+  return static_cast<int>(quantile(
+      boost::math::poisson_distribution<double, RoundingUp>(std::max(mean, 1e-9)), uniform));
+}
+
+}  // namespace
+
+Futures::Futures(const OutageLog& log, Duration horizon)
+    : horizon_(horizon),
+      period_(horizon / periods_in_horizon),
+      repair_(fit_repair_times(faults_in(log))),
+      recent_(recent_part(log, repair_, horizon)),
+      counts_(counts_by_period(log, period_)),
+      rate_(WanderingLevel::of_counts(counts_, period_)),
+      repair_level_(
+          WanderingLevel::of_readings(repairs_by_period(log, recent_, repair_, period_), period_)) {
+  for (const LoggedOutage& outage : log.outages) {
+    if (outage.open) ages_of_open_.push_back(outage.length);
+  }
+}
+
+double Futures::usual_outages() const {
+  return static_cast<double>(recent_.outages.size()) * to_seconds(horizon_) /
+         to_seconds(recent_.span);
+}
+
+Future Futures::draw(std::uint64_t number) const {
+  // The tails of the prediction have no end, and a future's cost grows with its outages.
+  constexpr double most_growth = 20;
+  const Random random(1, number);
+  const double expected =
+      periods_in_horizon *
+      std::min(rate_.draw_next(periods_in_horizon, random, stream_named("rate")),
+               most_growth * (1 + std::ranges::max(counts_)));
+  Future future{
+      expected / usual_outages(),
+      std::min(repair_level_.draw_next(periods_in_horizon, random, stream_named("repair")),
+               most_growth),
+      poisson_count(expected, random.draw({stream_named("count")})[0])};
+  add_outages(future, random);
+  for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
+    future.down.push_back({.length = rest_of_open(ages_of_open_[index],
+                                                  random.draw({stream_named("open"), index})[0])});
+  }
+  return future;
+}
+
+// It ends as any repair did that lasted so long. If none did, it is as likely as not half over.
+Duration Futures::rest_of_open(Duration age, double uniform) const {
+  const std::span longer(std::ranges::upper_bound(repair_.hours, to_hours(age)),
+                         repair_.hours.end());
+  const bool outlasts_all =
+      uniform * (static_cast<double>(longer.size()) + 1) >= static_cast<double>(longer.size());
+  const double place = uniform * (static_cast<double>(longer.size()) + 1);
+  if (!outlasts_all) return from_hours(longer[static_cast<std::size_t>(place)]) - age;
+  const double hours = longer.empty() ? to_hours(age) : longer.back();
+  return from_hours(std::min(hours / (std::floor(place) + 1 - place), to_hours(age + horizon_))) -
+         age;
+}
+
+// Blocks from random points of the recent log, joined into a ring, keep its bursts. They are laid
+// end to end until they hold the outages, and then stretched to the horizon.
+void Futures::add_outages(Future& future, const Random& random) const {
+  const std::vector<LoggedOutage>& outages = recent_.outages;
+  const auto wanted = static_cast<std::size_t>(future.outages) + 1;
+  std::vector<LoggedOutage>& laid = future.down;
+  // Where outages are rare, longer blocks spare the many that would be empty.
+  const Duration length = std::max(period_, recent_.span / std::ssize(outages));
+  for (std::uint64_t block = 0; laid.size() < wanted; ++block) {
+    Duration from = scaled(recent_.span, random.draw({stream_named("block"), block})[0]);
+    auto next = std::ranges::lower_bound(outages, from, {}, &LoggedOutage::start);
+    for (; laid.size() < wanted; ++next) {
+      if (next == outages.end()) {
+        next = outages.begin();
+        from -= recent_.span;
+      }
+      if (next->start - from >= length) break;
+      laid.push_back({.start = length * static_cast<std::int64_t>(block) + next->start - from,
+                      .length = scaled(next->length, future.repair_factor)});
+    }
+  }
+  const double stretch = to_seconds(horizon_) / to_seconds(laid.back().start + one_tick);
+  laid.pop_back();
+  for (LoggedOutage& outage : laid) outage.start = scaled(outage.start, stretch);
+}
+
+}  // namespace racksim

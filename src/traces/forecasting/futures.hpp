@@ -1,0 +1,48 @@
+// What may follow a log's end. docs/forecasting.md gives the method.
+#pragma once
+
+#include <vector>
+
+#include "traces/fitting/repair_times.hpp"
+#include "traces/forecasting/wandering_level.hpp"
+#include "traces/outage_log.hpp"
+
+namespace racksim {
+
+struct Future {
+  double rate_factor = 1;  // Both are against the recent part of the log.
+  double repair_factor = 1;
+  int outages = 0;
+  std::vector<LoggedOutage>
+      down;  // These and the open ones, from the log's end. They have no hosts.
+};
+
+class Futures {
+ public:
+  // At least one outage has to begin within the log.
+  Futures(const OutageLog& log, Duration horizon);
+
+  Future draw(std::uint64_t number) const;
+
+  // The end of the log, from which the futures take their outages. Open ones have their likely
+  // lengths.
+  const OutageLog& recent() const { return recent_; }
+  Duration block() const { return period_; }
+  int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
+  double usual_outages() const;
+
+ private:
+  Duration rest_of_open(Duration age, double uniform) const;
+  void add_outages(Future& future, const Random& random) const;
+
+  Duration horizon_;
+  Duration period_;
+  RepairTimes repair_;
+  OutageLog recent_;
+  std::vector<Duration> ages_of_open_;
+  std::vector<double> counts_;  // Of each period.
+  WanderingLevel rate_;
+  WanderingLevel repair_level_;
+};
+
+}  // namespace racksim

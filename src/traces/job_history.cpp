@@ -1,0 +1,194 @@
+#include "traces/job_history.hpp"
+
+#include <boost/math/special_functions/gamma.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/regression.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "scenario/yaml/yaml_writer.hpp"
+#include "traces/fitting/model_text.hpp"
+#include "traces/fitting/parameters.hpp"
+
+namespace racksim {
+namespace {
+
+const FaultClass* namesake_of(const std::string& cause, const Scenario& scenario) {
+  for (const FaultClass& given : scenario.faults.classes) {
+    if (same_name(given.name, cause) && given.component <= Component::domain) return &given;
+  }
+  return nullptr;
+}
+
+// Of the scenario's faults in hosts, which stands in for causes that it does not know.
+Duration usual_repair(const Plan& plan) {
+  double rate = 0;
+  double backlog = 0;
+  for (const ResolvedClass& each : plan.faults.classes) {
+    if (!is_in_host(each.given->component)) continue;
+    rate += draws_per_hour(each, plan.layout);
+    backlog += draws_per_hour(each, plan.layout) * to_hours(each.given->repair.mean());
+  }
+  return rate > 0 ? from_hours(backlog / rate) : no_time;
+}
+
+std::string spell_seconds(double seconds) {
+  return spell_value(seconds, Dimension::time, 4);
+}
+
+// A history does not tell detection from recovery. So detection stays the scenario's, but for at
+// most half of a stop, and the rest of a stop is the restart or the replicas' stall.
+class HistoryModeller {
+ public:
+  HistoryModeller(const OutageLog& history, const Plan& plan)
+      : plan_(plan),
+        job_(*plan.sole_job()),
+        recovery_(job_.given->recovery),
+        span_(to_seconds(history.span)) {
+    model_.gpus = job_.training.gpus;
+    std::vector<Column> stops(history.causes.size());
+    for (const LoggedOutage& stop : faults_in(history)) {
+      stops[stop.cause].push_back(to_seconds(stop.length));
+      all_stops_.push_back(to_seconds(stop.length));
+    }
+    const auto count = static_cast<double>(all_stops_.size());
+    model_.mtbi_gpu_hours = gpu_hours() / count;
+    model_.mean_stop_seconds = mean_of(all_stops_);
+    model_.stopped_share = count * model_.mean_stop_seconds / span_;
+    const std::vector<std::string> names = class_names(history.causes);
+    for (std::size_t cause = 0; cause < stops.size(); ++cause) {
+      if (!stops[cause].empty()) add_cause(names[cause], stops[cause]);
+    }
+    std::ranges::stable_sort(model_.causes, std::greater{}, &HistoricCause::interruptions);
+  }
+
+  JobHistoryModel take() {
+    const double shortest =
+        std::ranges::min(model_.causes, {}, &HistoricCause::mean_stop_seconds).mean_stop_seconds;
+    detect_ = std::min(to_seconds(recovery_.detect), shortest / 2);
+    // Replicas have one stall for all causes, so the longer stops are longer in their detection.
+    recovering_ = (has_replicas() ? shortest : model_.mean_stop_seconds) - detect_;
+    set_faults();
+    set_recovery();
+    return std::move(model_);
+  }
+
+ private:
+  double gpu_hours() const { return static_cast<double>(model_.gpus) * span_ / 3600; }
+  bool has_replicas() const { return job_.training.goes_on_without_a_replica; }
+  bool starts_over() const { return !has_replicas() || recovery_.replica.value().stall_again; }
+  void set(const std::string& key, const std::string& value) {
+    model_.settings.push_back({key + "=" + value, "--history"});
+  }
+
+  // The range is Jeffreys' for a Poisson count.
+  void add_cause(const std::string& name, const Column& stops) {
+    const auto count = static_cast<double>(stops.size());
+    const FaultClass* const known = namesake_of(name, *plan_.scenario);
+    const auto factor = [&](double share) {
+      return boost::math::gamma_p_inv(count + 0.5, share) / count;
+    };
+    model_.causes.push_back({name,
+                             std::ssize(stops),
+                             gpu_hours() / count,
+                             {factor(0.05), factor(0.95)},
+                             mean_of(stops),
+                             known != nullptr});
+  }
+
+  // A fault that comes while the job is stopped is no interruption, unless it starts a recovery
+  // over.
+  double faults_per_second() const {
+    const double blind = model_.mean_stop_seconds - (starts_over() ? recovering_ : 0);
+    const auto count = static_cast<double>(all_stops_.size());
+    return count / std::max(span_ - count * blind, span_ / 100);
+  }
+
+  // The time to give a recovery so that, cut short by further faults, it takes `seconds` on
+  // average.
+  double uninterrupted(double seconds) const {
+    const double rate = faults_per_second();
+    if (starts_over()) seconds = -std::log1p(-std::min(rate * seconds, 0.99)) / rate;
+    const TrainingRules& rules = job_.training;
+    const double restore =
+        has_replicas() ? 0 : rules.restore_bytes / plan_.layout.network.storage_bandwidth;
+    return std::max(seconds - restore, 1e-3);
+  }
+
+  void set_faults() {
+    const Scenario& scenario = *plan_.scenario;
+    set("faults", "null");
+    set("faults.mtbi", spell_value(static_cast<double>(model_.gpus) / 3600 / faults_per_second(),
+                                   Dimension::gpu_time, 5));
+    for (const HistoricCause& cause : model_.causes) {
+      const std::string key = "faults.classes." + cause.name;
+      const FaultClass* const known = namesake_of(cause.name, scenario);
+      set(key + ".component", known != nullptr ? name_of(known->component) : "host");
+      set(key + ".share", fmt::format("{}/{}", cause.interruptions, all_stops_.size()));
+      if (known == nullptr) {
+        set(key + ".repair", spell_seconds(to_seconds(usual_repair(plan_))));
+      } else {
+        set(key + ".repair", to_yaml_line(*scenario.document.find("faults")
+                                               ->find("classes")
+                                               ->find(known->name)
+                                               ->find("repair")));
+      }
+      if (has_replicas()) {
+        set(key + ".detect", spell_seconds(cause.mean_stop_seconds - recovering_));
+      } else {
+        const double factor =
+            uninterrupted(cause.mean_stop_seconds - detect_) / uninterrupted(recovering_);
+        set(key + ".restart_factor",
+            spell_value(std::clamp(factor, 0.001, 1000.0), Dimension::number, 4));
+      }
+      set("uncertain." + key + ".scale",
+          fmt::format("{{low: {:.3g}, high: {:.3g}}}", cause.rate_factors.low,
+                      cause.rate_factors.high));
+    }
+  }
+
+  // The history's stops already hold the recoveries that failed.
+  void set_recovery() {
+    const auto key = [&](const std::string& part) { return job_.given->key("recovery." + part); };
+    set(key("detect"), spell_seconds(detect_));
+    set(key(has_replicas() ? "replica.fails" : "restart_fails"), "0%");
+    const std::string stop = key(has_replicas() ? "replica.stall" : "restart");
+    const double seconds = uninterrupted(recovering_);
+    set(stop, spell_seconds(seconds));
+    // The error of the mean stop. One stop alone is taken to be exponential.
+    const double error =
+        std::sqrt((variance_of(all_stops_) +
+                   std::pow(model_.mean_stop_seconds, 2) / static_cast<double>(all_stops_.size())) /
+                  static_cast<double>(all_stops_.size()));
+    const double factor = std::min(1 + normal_quantile(0.95) * error / seconds, 5.0);
+    set("uncertain." + stop, fmt::format("{{low: {}, high: {}}}", spell_seconds(seconds / factor),
+                                         spell_seconds(seconds * factor)));
+  }
+
+  const Plan& plan_;
+  const JobPlan& job_;
+  const Recovery& recovery_;
+  double span_;  // This and the other times are in seconds.
+  Column all_stops_;
+  double detect_ = 0;
+  double recovering_ = 0;
+  JobHistoryModel model_;
+};
+
+}  // namespace
+
+JobHistoryModel model_job_history(const OutageLog& history, const Plan& plan) {
+  const JobPlan* const job = plan.sole_job();
+  if (job == nullptr || !job->trains() || job->syncer) {
+    refuse(Origin::in("--history"), "",
+           "a history is that of one training job that stops as a whole. Give a scenario with just "
+           "that job and no learners, or use --observed");
+  }
+  return HistoryModeller(history, plan).take();
+}
+
+}  // namespace racksim
