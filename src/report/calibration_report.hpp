@@ -5,7 +5,7 @@
 #include <string>
 
 #include "report/log_report.hpp"
-#include "study/calibration.hpp"
+#include "study/calibration/calibration.hpp"
 #include "traces/job_history.hpp"
 
 namespace racksim {

@@ -110,8 +110,7 @@ class DrawnRuns {
 
 }  // namespace
 
-void check_draws(const Plan& stated, int count, double most_events) {
-  const std::vector<InputDraw> draws = draw_inputs(*stated.scenario, count);
+void check_draws(const Plan& stated, const std::vector<InputDraw>& draws, double most_events) {
   std::set<const InputDraw*> extremes;
   for (std::size_t input = 0; input < stated.scenario->uncertain.size(); ++input) {
     const auto [lowest, highest] = std::ranges::minmax_element(
@@ -121,10 +120,12 @@ void check_draws(const Plan& stated, int count, double most_events) {
   for (const InputDraw* draw : extremes) plan_draw(stated, *draw, most_events);
 }
 
-Outlook run_draws(const Plan& stated, int count, double most_events, const Execution& execution) {
+Outlook run_draws(const Plan& stated, std::vector<InputDraw> draws, double most_events,
+                  const Execution& execution) {
   const Scenario& scenario = *stated.scenario;
   if (scenario.uncertain.empty()) return {};
-  Outlook outlook{draw_inputs(scenario, count), std::vector<DrawnRun>(count)};
+  Outlook outlook{std::move(draws)};
+  outlook.runs.resize(outlook.draws.size());
   for (const std::string& name : figure_names(scenario.job_names()))
     outlook.places.emplace(name, outlook.places.size());
   DrawnRuns(stated, most_events, execution, outlook).run();

@@ -28,7 +28,8 @@ std::shared_ptr<const Plan> with_replications(const Plan& plan, int replications
 
 void add_outlook(Result& result, const RunOptions& options) {
   result.outlook = std::make_shared<const Outlook>(
-      run_draws(*result.plan, result.replications(), options.most_events, options.execution));
+      run_draws(*result.plan, draw_inputs(result.scenario(), result.replications()),
+                options.most_events, options.execution));
 }
 
 Result with_further_runs(std::shared_ptr<const Plan> plan, std::vector<Tally> tallies,
@@ -102,7 +103,9 @@ std::shared_ptr<Plan> make_plan(std::shared_ptr<const Scenario> scenario,
   plan->shortcuts = options.shortcuts;
   refuse_if_over_budget(*plan, options.most_events);
   refuse_if_too_much_to_keep(*plan, options.outlook);
-  if (options.outlook) check_draws(*plan, plan->scenario->replications, options.most_events);
+  if (options.outlook)
+    check_draws(*plan, draw_inputs(*plan->scenario, plan->scenario->replications),
+                options.most_events);
   return plan;
 }
 

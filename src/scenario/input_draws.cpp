@@ -60,10 +60,11 @@ std::vector<InputDraw> draw_inputs(const Scenario& scenario, int count) {
     for (int run = 0; run < count; ++run)
       order[run] = {Random(scenario.seed, run).draw(address), run};
     std::ranges::sort(order);
-    for (int slice = 0; slice < count; ++slice) {
-      const auto& [uniforms, run] = order[slice];
-      draws[run].push_back(input.draw((slice + uniforms[1]) / count));
-    }
+    std::vector<double> uniforms(count);
+    for (int slice = 0; slice < count; ++slice)
+      uniforms[order[slice].second] = (slice + order[slice].first[1]) / count;
+    for (auto draw = draws.begin(); const RangeValue& value : input.draw(uniforms))
+      draw++->push_back(value);
   }
   return draws;
 }

@@ -50,21 +50,34 @@ std::string RangeValue::spell(int digits) const {
   return is_whole ? fmt::format("{:.0f}", amount) : spell_value(amount, dimension, digits);
 }
 
-RangeValue UncertainInput::draw(double uniform) const {
+std::string RangeValue::spell_roughly() const {
+  if (is_factor || dimension != Dimension::time || amount < 1) return spell(4);
+  std::string text = round_quantity(amount, dimension);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == ','; });
+  return text;
+}
+
+std::vector<RangeValue> UncertainInput::draw(const std::vector<double>& uniforms) const {
   const Shape& shape = *quantity_shape_of(name);
-  if (!values.empty())
-    return RangeValue::parse(values[pick(uniform, static_cast<int>(values.size()))], shape);
-  RangeValue value = RangeValue::parse(low.value(), shape);
-  const double top = RangeValue::parse(high.value(), shape).amount;
-  if (spread != Spread::uniform) {
-    value.amount *=
-        std::pow(top / value.amount, (1 + normal_quantile(uniform) / normal_quantile(0.95)) / 2);
-  } else if (value.is_whole) {
-    value.amount += std::floor(uniform * (top - value.amount + 1));
-  } else {
-    value.amount = std::lerp(value.amount, top, uniform);
-  }
-  return value;
+  std::vector<RangeValue> given;
+  for (const std::string& text : values.empty() ? std::vector{low.value(), high.value()} : values)
+    given.push_back(RangeValue::parse(text, shape));
+  std::vector<RangeValue> drawn(uniforms.size());
+  std::ranges::transform(uniforms, drawn.begin(), [&](double uniform) {
+    if (!values.empty()) return given[pick(uniform, static_cast<int>(given.size()))];
+    RangeValue value = given.front();
+    const double top = given.back().amount;
+    if (spread != Spread::uniform) {
+      value.amount *=
+          std::pow(top / value.amount, (1 + normal_quantile(uniform) / normal_quantile(0.95)) / 2);
+    } else if (value.is_whole) {
+      value.amount += std::floor(uniform * (top - value.amount + 1));
+    } else {
+      value.amount = std::lerp(value.amount, top, uniform);
+    }
+    return value;
+  });
+  return drawn;
 }
 
 const Shape* quantity_shape_of(const std::string& dotted_key) {

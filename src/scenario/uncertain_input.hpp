@@ -20,6 +20,8 @@ struct RangeValue {
   // Throws BadQuantity.
   static RangeValue parse(const std::string& text, const Shape& of_key);
   std::string spell(int digits = 6) const;
+  // With three or four digits, and a time in the unit that suits it.
+  std::string spell_roughly() const;
   bool is_like(const RangeValue& other) const {
     return dimension == other.dimension && is_factor == other.is_factor;
   }
@@ -37,8 +39,8 @@ struct UncertainInput {
 
   // Inputs with the same one are drawn together.
   std::string stream() const { return group ? "uncertain group " + *group : "uncertain " + name; }
-  // The value that `uniform` stands for. The range has to be a checked one.
-  RangeValue draw(double uniform) const;
+  // The values that these uniform numbers stand for. The range has to be a checked one.
+  std::vector<RangeValue> draw(const std::vector<double>& uniforms) const;
 };
 
 // The shape in which the key's value is one quantity. Null if it is none, or if the key is unknown.

@@ -34,7 +34,7 @@ Json spread_json(const std::vector<InputDraw>& draws, std::size_t input) {
 void add_calibration(Json& json, const Calibration& calibration,
                      const std::optional<Result>& rerun) {
   const std::vector<UncertainInput>& inputs = calibration.scenario->uncertain;
-  json["draws"] = calibration.drawn.size();
+  json["draws"] = calibration.runs;
   json["kept"] = calibration.kept.size();
   for (std::size_t index = 0; index < calibration.observed.size(); ++index) {
     const ObservedFigure& observed = calibration.observed[index];
@@ -48,7 +48,7 @@ void add_calibration(Json& json, const Calibration& calibration,
   for (std::size_t input = 0; input < calibration.central.size(); ++input) {
     json["inputs"].push_back({{"key", inputs[input].name},
                               {"verdict", verdict_on_input(calibration, input)},
-                              {"stated", calibration.central[input].spell()},
+                              {"stated", calibration.central[input].spell_roughly()},
                               {"before", spread_json(calibration.drawn, input)},
                               {"after", spread_json(calibration.kept, input)}});
   }

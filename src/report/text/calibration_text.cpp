@@ -62,9 +62,10 @@ std::string inputs_text(const Calibration& calibration) {
     return show_drawn(spread[0]) + " to " + show_drawn(spread[2]);
   };
   std::string text;
-  for (const auto& [verdict, heading] : {std::pair("pinned", "Pinned by the observations"),
-                                         {"narrowed", "Narrowed"},
-                                         {"open", "Not pinned: measure these themselves"}}) {
+  for (const auto& [verdict, heading] :
+       {std::pair("pinned", "Pinned by the observations"),
+        {"narrowed", "Narrowed"},
+        {"open", "Not pinned one by one. The file keeps only the combinations that fit"}}) {
     std::string lines;
     for (std::size_t input = 0; input < calibration.central.size(); ++input) {
       if (verdict_on_input(calibration, input) != verdict) continue;
@@ -109,8 +110,7 @@ std::string calibration_text(const CalibrationReport& report) {
         wrap(
             fmt::format(
                 "{} of {} of the uncertain inputs could have given these figures in one run of {}.",
-                with_commas(std::ssize(calibration->kept)),
-                counted(std::ssize(calibration->drawn), "draw"),
+                with_commas(std::ssize(calibration->kept)), counted(calibration->runs, "draw"),
                 round_quantity(to_seconds(calibration->scenario->duration), Dimension::time)),
             "") +
         "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n";

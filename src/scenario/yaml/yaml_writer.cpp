@@ -13,7 +13,8 @@ void emit(const Node& node, YAML::Emitter& out) {
   } else if (node.is_null()) {
     out << YAML::Null;
   } else {
-    if (std::ranges::all_of(node.children, &Node::is_scalar)) out << YAML::Flow;
+    const bool fits_a_line = node.is_list() || node.children.size() <= 3;
+    if (fits_a_line && std::ranges::all_of(node.children, &Node::is_scalar)) out << YAML::Flow;
     out << (node.is_map() ? YAML::BeginMap : YAML::BeginSeq);
     for (const Node& child : node.children) {
       if (node.is_map()) out << child.name;

@@ -9,17 +9,9 @@
 
 #include "run/run.hpp"
 #include "scenario/input_draws.hpp"
+#include "study/calibration/observed_figure.hpp"
 
 namespace racksim {
-
-struct ObservedFigure {
-  std::string figure;
-  double value = 0;
-  double last_digit = 0;  // The value may have been rounded by half of this.
-};
-
-// From FIGURE=VALUE. Throws InputError.
-ObservedFigure parse_observed(const std::string& text, const Origin& origin);
 
 // What comes nearest to explaining observations that nothing in the ranges explains.
 struct Widening {
@@ -30,7 +22,8 @@ struct Widening {
 struct Calibration {
   SharedScenario scenario;
   std::vector<ObservedFigure> observed;
-  std::vector<InputDraw> drawn;
+  int runs = 0;
+  std::vector<InputDraw> drawn;  // A sample of the ranges as they were.
   std::vector<Range> figures_drawn;  // The P5 and the P95 of each observed figure, over those.
   std::optional<Widening> widening;  // If so, the rest is empty.
 

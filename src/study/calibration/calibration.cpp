@@ -1,0 +1,190 @@
+#include "study/calibration/calibration.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "run/auto_interval.hpp"
+#include "run/drawn_runs.hpp"
+#include "scenario/yaml/yaml_writer.hpp"
+#include "study/calibration/screening.hpp"
+
+namespace racksim {
+namespace {
+
+template <class Value>
+std::vector<Value> at_places(const std::vector<Value>& all, const Places& places) {
+  std::vector<Value> some(places.size());
+  std::ranges::transform(places, some.begin(), [&](std::size_t place) { return all[place]; });
+  return some;
+}
+
+class Calibrator {
+ public:
+  Calibrator(Calibration& found, const Plan& plan, const RunOptions& options)
+      : found_(found), plan_(plan), options_(options) {
+    constexpr int draws_for_each_run = 25;
+    draws_ = draw_inputs(*found.scenario, std::min(draws_for_each_run * found.runs, 100'000));
+    for (std::size_t input = 0; input < found.scenario->uncertain.size(); ++input) {
+      Column amounts(draws_.size());
+      std::ranges::transform(draws_, amounts.begin(), [&](const InputDraw& draw) { return draw[input].amount; });
+      inputs_.push_back(normal_scores(amounts));
+      std::ranges::sort(amounts);
+      sorted_inputs_.push_back(std::move(amounts));
+    }
+  }
+
+  void run() {
+    const int first_runs = found_.runs / 3;
+    const Outlook first = run_all({draws_.begin(), draws_.begin() + first_runs});
+    const FigureCloud broad(first, found_.observed);
+    note_what_was_expected(first);
+
+    const Places promising = promising_draws(inputs_, broad, found_.runs - first_runs);
+    const FigureCloud near(run_all(at_places(draws_, promising)), found_.observed);
+    if (near.holds_observed() && keep(near, promising)) return;
+    found_.widening = widening(broad);
+    found_.kept.clear();
+    found_.central.clear();
+  }
+
+ private:
+  Outlook run_all(std::vector<InputDraw> draws) {
+    check_draws(plan_, draws, options_.most_events);
+    Execution execution = options_.execution.in_silence();
+    execution.on_progress = [&](int /*done*/, int /*all*/) {
+      if (options_.execution.on_progress) options_.execution.on_progress(++done_, found_.runs);
+    };
+    return run_draws(plan_, std::move(draws), options_.most_events, execution);
+  }
+
+  void note_what_was_expected(const Outlook& first) {
+    found_.drawn = draw_inputs(*found_.scenario, 1000);
+    for (const ObservedFigure& observed : found_.observed) {
+      Column values(first.runs.size());
+      std::ranges::transform(first.terms(observed.figure), values.begin(), &Term::value);
+      std::ranges::sort(values);
+      found_.figures_drawn.push_back({percentile(values, 0.05), percentile(values, 0.95)});
+    }
+  }
+
+  // The input that has to move furthest, in the least move of all of them that gives the figures.
+  Widening widening(const FigureCloud& broad) const {
+    constexpr double least_effect = 0.15;
+    std::vector<Column> inputs = inputs_;
+    for (Column& scores : inputs) scores.resize(broad.figures().front().size());
+    std::vector<Column> effects(inputs.size());
+    for (const Column& scores : broad.figures()) {
+      const std::vector<double> weights = least_squares(inputs, scores);
+      for (std::size_t input = 0; input < inputs.size(); ++input)
+        effects[input].push_back(std::abs(weights[input]) > least_effect ? weights[input] : 0);
+    }
+    const std::vector<double> moves = least_squares(effects, broad.observed());
+    const auto furthest = std::ranges::max_element(moves, {}, [](double move) { return std::abs(move); });
+    if (*furthest == 0) return {};
+    return {furthest - moves.begin(), *furthest > 0};
+  }
+
+  // The nearest runs still miss the observations a little. So each input is moved by what that miss
+  // goes with among them. Returns false if one ends in the last thousandth of its range's tails.
+  bool keep(const FigureCloud& near, const Places& promising) {
+    const Places nearest = near.nearest_runs(std::clamp<std::size_t>(promising.size() / 6, 60, 400));
+    std::vector<Column> misses;
+    std::vector<Column> regressors;
+    for (std::size_t figure = 0; figure < near.figures().size(); ++figure) {
+      Column& miss = misses.emplace_back(at_places(near.figures()[figure], nearest));
+      for (double& score : miss) score -= near.observed()[figure];
+      regressors.push_back(centred(miss));
+    }
+    const Places kept = at_places(promising, nearest);
+    found_.kept = at_places(draws_, kept);
+    Column from_middle(kept.size());
+    for (std::size_t input = 0; input < inputs_.size(); ++input) {
+      Column scores = at_places(inputs_[input], kept);
+      const std::vector<double> weights = least_squares(regressors, centred(scores));
+      for (std::size_t index = 0; index < kept.size(); ++index) {
+        for (std::size_t figure = 0; figure < misses.size(); ++figure) scores[index] -= weights[figure] * misses[figure][index];
+        const double share = std::erfc(-scores[index] / std::sqrt(2.0)) / 2;
+        found_.kept[index][input].amount = sorted_inputs_[input][pick(share, static_cast<int>(draws_.size()))];
+      }
+      if (std::abs(mean_of(scores)) > normal_quantile(0.9995)) return false;
+      const double before = variance_of(inputs_[input]);
+      const double after = variance_of(scores);
+      found_.spreads_left.push_back(before > 0 ? std::sqrt(after / before) : 1);
+      for (std::size_t index = 0; const double offset : centred(scores))
+        from_middle[index++] += offset * offset / (after + 1e-9);
+    }
+    // The nearest come first, and were moved least.
+    const auto nearer = std::span(from_middle).first(from_middle.size() / 4);
+    found_.central = found_.kept[std::ranges::min_element(nearer) - nearer.begin()];
+    return true;
+  }
+
+  Calibration& found_;
+  const Plan& plan_;
+  const RunOptions& options_;
+  std::vector<InputDraw> draws_;
+  std::vector<Column> inputs_;         // The normal scores of the draws.
+  std::vector<Column> sorted_inputs_;  // In their own units.
+  int done_ = 0;
+};
+
+void refuse_unless_it_can_be_calibrated(const Scenario& scenario,
+                                        const std::vector<ObservedFigure>& observed) {
+  const Origin origin = Origin::in("--observed");
+  if (scenario.uncertain.empty()) {
+    refuse(origin, "",
+           "the scenario has no ranges to narrow. Give the inputs that you are unsure of under "
+           "`uncertain`");
+  }
+  for (const ObservedFigure& each : observed) {
+    if (const std::string doubt = figure_name_error(each.figure, scenario.job_names());
+        !doubt.empty())
+      refuse(origin, each.figure, doubt);
+    if (std::ranges::count(observed, each.figure, &ObservedFigure::figure) > 1)
+      refuse(origin, each.figure, "it is given twice. Keep one");
+  }
+}
+
+}  // namespace
+
+std::vector<Setting> Calibration::settings() const {
+  std::vector<Setting> all;
+  Node document = scenario->document;
+  for (std::size_t input = 0; input < central.size(); ++input) {
+    const std::string& key = scenario->uncertain[input].name;
+    const RangeValue& stated = central[input];
+    // A factor of 0 would leave nothing for the others to scale.
+    const bool moves_the_base = stated.is_factor && stated.amount > 0;
+    if (moves_the_base) put_drawn_value(document, key, stated, {});
+    all.push_back({key + "=" + (stated.is_factor ? to_yaml_line(*node_at(document, key)) : stated.spell_roughly()), "--observed"});
+    std::vector<std::string> values;
+    values.reserve(kept.size());
+    for (const InputDraw& draw : kept) {
+      RangeValue value = draw[input];
+      if (moves_the_base) value.amount /= stated.amount;
+      values.push_back(value.spell_roughly());
+    }
+    all.push_back({fmt::format("uncertain.{}={{group: calibrated, values: [{}]}}", key, join(values, ", ")), "--observed"});
+  }
+  return all;
+}
+
+Calibration calibrate(SharedScenario scenario, std::vector<ObservedFigure> observed, const RunOptions& options) {
+  refuse_unless_it_can_be_calibrated(*scenario, observed);
+  const std::shared_ptr<Plan> plan = make_plan(scenario, options);
+  const int runs = std::clamp(20 * scenario->replications, 600, 10'000);
+  if (runs * expected_events(*plan) > options.most_events) {
+    refuse({}, "", fmt::format("{} of this scenario are over the limit of {:.3g} events. Shorten `duration`, or raise --max-events",
+                               counted(runs, "run"), options.most_events));
+  }
+  choose_intervals(*plan, options.execution.in_silence());
+  Calibration found{std::move(scenario), std::move(observed), runs};
+  Calibrator(found, *plan, options).run();
+  return found;
+}
+
+}  // namespace racksim
