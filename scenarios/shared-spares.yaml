@@ -36,20 +36,17 @@ jobs:
     recovery:
       replica: {gpus: 64, min: 1}   # An eviction takes one replica, and the others go on.
 
-x-ranges:
-  - &detect {low: 5s, high: 10min, group: detection}   # From the timeout of torchft to the one that ByteRobust replaced.
-  - &restart {low: 2min, high: 30min, group: start-up}   # HyperPod, without and with checkpoints.
-uncertain:                    # From torchft to ByteRobust for detection, and HyperPod for restarts.
-  jobs.frontier.recovery.detect: *detect
-  jobs.ranking.recovery.detect: *detect
-  jobs.speech.recovery.detect: *detect
-  jobs.vision.recovery.detect: *detect
-  jobs.filler.recovery.detect: *detect
-  jobs.frontier.recovery.restart: *restart
-  jobs.ranking.recovery.restart: *restart
-  jobs.speech.recovery.restart: *restart
-  jobs.vision.recovery.restart: *restart
-  jobs.filler.recovery.restart: *restart
+uncertain:                    # All jobs are taken to detect and to restart alike.
+  jobs.frontier.recovery.detect: {low: 5s, high: 10min, group: detection}   # From torchft to ByteRobust.
+  jobs.ranking.recovery.detect: {low: 5s, high: 10min, group: detection}   # From torchft to ByteRobust.
+  jobs.speech.recovery.detect: {low: 5s, high: 10min, group: detection}   # From torchft to ByteRobust.
+  jobs.vision.recovery.detect: {low: 5s, high: 10min, group: detection}   # From torchft to ByteRobust.
+  jobs.filler.recovery.detect: {low: 5s, high: 10min, group: detection}   # From torchft to ByteRobust.
+  jobs.frontier.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod.
+  jobs.ranking.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod.
+  jobs.speech.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod.
+  jobs.vision.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod.
+  jobs.filler.recovery.restart: {low: 2min, high: 30min, group: start-up}   # HyperPod.
 
 expect:
   mtbf_gpu_hours: {value: 47000, rel: 4%}   # Calibrated, through the preset.

@@ -33,7 +33,7 @@ ExitStatus forecast(const Arguments& arguments) {
 
 Command forecast_command() {
   return {"forecast", "Predict the outages and the spares after a log's end",
-          "racksim forecast outages.csv --hosts 400 --gpus-per-host 8 --horizon 30d",
+          "racksim forecast outages.csv --hosts 400 --gpus-per-host 8 --horizon 14d",
           joined({logged_fleet_flags(),
                   {{"--horizon", "TIME", "How far ahead. Default: 90d"},
                    {"--risk", "SHARE", "The chance that the spares may fall short. Default: 5%"}},

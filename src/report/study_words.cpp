@@ -22,7 +22,7 @@ std::string interval_of(const Difference& difference, const std::string& figure)
 
 std::string remark_on(const Difference& difference) {
   if (difference.is_clear() || std::isnan(difference.change.mean)) return "";
-  if (std::isnan(difference.change.ci95_low)) return "too few runs to tell";
+  if (std::isnan(difference.change.ci95_low)) return "unsure from one replication";
   return difference.change.ci95_low == difference.change.ci95_high ? "the same"
                                                                    : "too small to tell";
 }
@@ -263,7 +263,8 @@ std::string figure_for_all(const std::vector<Contender>& contenders) {
 std::string answer_of(const Ranking& ranking) {
   const Standing& best = ranking.standings.front();
   const std::string& figure = ranking.statistic.figure;
-  const bool is_tied = !remark_on(ranking.standings[1].against_best).empty();
+  const bool is_tied =
+      !ranking.statistic.percentile && !remark_on(ranking.standings[1].against_best).empty();
   return fmt::format(
       "Of {}, {} has the {} {}: {}{}", ranking.standings.size(), best.contender->label,
       figure_named(figure).better == Better::lower ? "lowest" : "highest", ranking.statistic.name(),
@@ -277,7 +278,8 @@ Rows ranking_rows(const Ranking& ranking) {
     const auto& [contender, estimate, against_best, wins] = standing;
     const Result& result = contender->result;
     const bool is_known = !is_cut_short(result, figure);
-    const std::string remark = remark_on(against_best);
+    // Percentiles are not paired, so their difference stands without a verdict.
+    const std::string remark = ranking.statistic.percentile ? "" : remark_on(against_best);
     const std::string against = rows.size() == 1 || !is_known ? ""
                                 : remark.empty() ? show_change(against_best.change.mean, figure)
                                                  : remark;

@@ -94,8 +94,8 @@ std::string figure_name_error(const std::string& name, const std::vector<std::st
   }
   if (find_figure(parts) != nullptr) return "";
   if (parts.figure.starts_with("finish"))
-    return "unknown figure; use 'finish.on_time', or 'elapsed_hours', of which `finish` has "
-           "percentiles.";
+    return "unknown figure; use 'elapsed_hours', of which `finish` has percentiles, or "
+           "'finish.on_time'.";
   const auto known = parts.job.empty() ? figure_names() : figure_names({parts.job});
   return "unknown figure; " + suggest(name, is_of_outlook(name) ? with_outlook(known) : known);
 }

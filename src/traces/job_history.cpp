@@ -67,8 +67,12 @@ class HistoryModeller {
   }
 
   JobHistoryModel take() {
-    const double shortest =
-        std::ranges::min(model_.causes, {}, &HistoricCause::mean_stop_seconds).mean_stop_seconds;
+    // A rare cause with short stops must not decide how all others are split.
+    double shortest = model_.mean_stop_seconds;
+    for (const HistoricCause& cause : model_.causes) {
+      if (10 * cause.interruptions >= std::ssize(all_stops_))
+        shortest = std::min(shortest, cause.mean_stop_seconds);
+    }
     detect_ = std::min(to_seconds(recovery_.detect), shortest / 2);
     // Replicas have one stall for all causes, so the longer stops are longer in their detection.
     recovering_ = (has_replicas() ? shortest : model_.mean_stop_seconds) - detect_;
@@ -108,14 +112,46 @@ class HistoryModeller {
     return count / std::max(span_ - count * blind, span_ / 100);
   }
 
-  // The time to give a recovery so that, cut short by further faults, it takes `seconds` on
-  // average.
-  double uninterrupted(double seconds) const {
+  // Against the mean of all causes. Replicas have none.
+  double factor_of(const HistoricCause& cause) const {
+    if (has_replicas() || recovering_ == 0) return 1;
+    return std::clamp((cause.mean_stop_seconds - detect_) / recovering_, 0.001, 1000.0);
+  }
+
+  // What an interruption spends on recoveries that take `seconds` times their factor. A further
+  // fault cuts one short and starts it over, with the higher factor of the two.
+  double time_recovering(double seconds) const {
     const double rate = faults_per_second();
-    if (starts_over()) seconds = -std::log1p(-std::min(rate * seconds, 0.99)) / rate;
-    const TrainingRules& rules = job_.training;
+    std::map<double, double> shares;  // By factor.
+    for (const HistoricCause& cause : model_.causes)
+      shares[factor_of(cause)] +=
+          static_cast<double>(cause.interruptions) / static_cast<double>(all_stops_.size());
+    // These count the interruptions that follow from one that finds the job training.
+    double interruptions = 0;
+    double all_cut_short = 0;
+    double lower_share = 0;
+    for (const auto& [factor, share] : shares) {
+      lower_share += share;
+      const double cut_short = -std::expm1(-rate * seconds * factor);
+      const double own = share * (1 + all_cut_short) / std::max(1 - cut_short * lower_share, 1e-9);
+      interruptions += own;
+      all_cut_short += own * cut_short;
+    }
+    return all_cut_short / interruptions / rate;
+  }
+
+  // The time to give a recovery so that it takes as long as in the history.
+  double time_to_state() const {
+    double seconds = recovering_;
+    if (starts_over() && seconds > 0) {
+      seconds *= std::exp(argument_of_minimum(
+          [&](double logarithm) {
+            return std::abs(time_recovering(recovering_ * std::exp(logarithm)) - recovering_);
+          },
+          -2, 2));
+    }
     const double restore =
-        has_replicas() ? 0 : rules.restore_bytes / plan_.layout.network.storage_bandwidth;
+        has_replicas() ? 0 : job_.training.restore_bytes / plan_.layout.network.storage_bandwidth;
     return std::max(seconds - restore, 1e-3);
   }
 
@@ -140,10 +176,7 @@ class HistoryModeller {
       if (has_replicas()) {
         set(key + ".detect", spell_seconds(cause.mean_stop_seconds - recovering_));
       } else {
-        const double factor =
-            uninterrupted(cause.mean_stop_seconds - detect_) / uninterrupted(recovering_);
-        set(key + ".restart_factor",
-            spell_value(std::clamp(factor, 0.001, 1000.0), Dimension::number, 4));
+        set(key + ".restart_factor", spell_value(factor_of(cause), Dimension::number, 4));
       }
       set("uncertain." + key + ".scale",
           fmt::format("{{low: {:.3g}, high: {:.3g}}}", cause.rate_factors.low,
@@ -157,7 +190,7 @@ class HistoryModeller {
     set(key("detect"), spell_seconds(detect_));
     set(key(has_replicas() ? "replica.fails" : "restart_fails"), "0%");
     const std::string stop = key(has_replicas() ? "replica.stall" : "restart");
-    const double seconds = uninterrupted(recovering_);
+    const double seconds = time_to_state();
     set(stop, spell_seconds(seconds));
     // The error of the mean stop. One stop alone is taken to be exponential.
     const double error =

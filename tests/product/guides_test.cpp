@@ -1,6 +1,7 @@
 // The guides, run as they are written.
 #include <gmock/gmock.h>
 
+#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace racksim::testing {
@@ -12,13 +13,15 @@ using ::testing::HasSubstr;
 class Guide : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(Guide, CommandsWork) {
-  const std::string script = code_blocks(std::string("docs/guide-") + GetParam() + ".md", "sh");
+  const std::string script = code_blocks(std::string("docs/") + GetParam() + ".md", "sh");
   ASSERT_THAT(script, HasSubstr("racksim"));
   Scratch().succeed(script);
 }
 
-INSTANTIATE_TEST_SUITE_P(Docs, Guide, ::testing::Values("planner", "ci", "researcher"),
-                         [](const auto& guide) { return guide.param; });
+INSTANTIATE_TEST_SUITE_P(Docs, Guide,
+                         ::testing::Values("guide-planner", "guide-ci", "guide-researcher",
+                                           "uncertainty", "calibration", "forecasting"),
+                         [](const auto& guide) { return split(guide.param, '-').back(); });
 
 }  // namespace
 }  // namespace racksim::testing

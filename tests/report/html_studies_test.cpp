@@ -130,8 +130,6 @@ TEST_F(StudyPage, AFigureThatNoPointHasIsNotDrawn) {
   output_of("racksim sweep rollback.yaml --vary seed=1,2 --figure cost.total --html r.html");
   EXPECT_THAT(scratch.read("r.html"), HasSubstr("<h1>No point has a value for cost.total</h1>"));
   EXPECT_THAT(scratch.read("r.html"), ::testing::Not(HasSubstr("<h3>cost.total")));
-  EXPECT_THAT(output_of("racksim sweep rollback.yaml --vary seed=1 --figure goodput 2>&1", 2),
-              HasSubstr("Add --html"));
 }
 
 TEST_F(StudyPage, OptimizeShowsItsWinnerAndItsRequirement) {

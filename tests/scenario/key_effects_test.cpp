@@ -62,9 +62,11 @@ TEST(KeyEffects, EachDeclaredKeyIsTried) {
   std::set<std::string> untried;
   gather_declared_keys(scenario_shape(), "", untried);
   for (const KeyTrial& trial : key_trials()) untried.erase(declared_key_of(trial));
-  // These are labels, act while files are merged, or are read by another command than `run`.
+  // These are labels, act while files are merged, are read by another command than `run`, or
+  // move only the outlook.
   std::erase_if(untried, [](const std::string& key) {
-    return key.ends_with("description") || key.starts_with("expect.") || key.starts_with("sweep.");
+    return key.ends_with("description") || key.starts_with("expect.") ||
+           key.starts_with("sweep.") || key.starts_with("uncertain.");
   });
   EXPECT_THAT(untried,
               ::testing::UnorderedElementsAre("version", "name", "cluster.buildings.*.name",

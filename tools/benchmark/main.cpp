@@ -101,6 +101,8 @@ const std::vector<Target>& targets() {
       {"with degraded domains and no spares", "1m-degraded/fault", "1m/fault", 2},
       {"with eight learners", "1m-learners/fault", "1m/fault", 2},
       {"MB with eight learners", "1m-learners/megabytes", "", 300},
+      {"times a plain replication, one of the outlook", "outlook/cpu", "present/cpu", 1.5},
+      {"times the run of its scenario, a calibration", "calibrate/cpu", "run/cpu", 30},
       {"times as fast, a sweep on two cores", "sweep/one-core", "sweep/two-cores", HUGE_VAL, 1.7},
       {"time for a fault at ten times the duration", "10x-duration/fault", "once/fault", 1.2},
       {"at ten times the GPUs", "10x-gpus/fault", "once/fault", 1.2},
@@ -145,8 +147,10 @@ double time_case(const Case& timed, Costs& costs) {
   return usage.seconds;
 }
 
-double cpu_seconds_of_a_run(const std::string& program) {
-  return usage_of_program({program, "run", "prometheus-32k", "--jobs", "1"}).cpu_seconds;
+double cpu_seconds_of(const std::string& program, const std::string& command,
+                      std::vector<std::string> words = {}) {
+  words.insert(words.begin(), {program, command, "prometheus-32k", "--jobs", "1"});
+  return usage_of_program(words).cpu_seconds;
 }
 
 void add_fit(const std::string& name, const std::string& program, std::optional<LargeLog>& log,
@@ -170,12 +174,23 @@ void add_round(Costs& costs) {
     add("peer", [&costs, peer] { return costs["peer/each"].emplace_back(seconds_told_by(peer)); });
   if (const char* const release = std::getenv("RACKSIM_RELEASE")) {
     add("release", [&costs, release] {
-      return costs["release/cpu"].emplace_back(cpu_seconds_of_a_run(release));
-    });
-    add("present", [&costs] {
-      return costs["present/cpu"].emplace_back(cpu_seconds_of_a_run(RACKSIM_PROGRAM));
+      return costs["release/cpu"].emplace_back(cpu_seconds_of(release, "run"));
     });
   }
+  add("present", [&costs] {
+    return costs["present/cpu"].emplace_back(
+        cpu_seconds_of(RACKSIM_PROGRAM, "run", {"--set", "uncertain=null"}));
+  });
+  add("outlook", [&costs] {
+    const double both = costs["run/cpu"].emplace_back(cpu_seconds_of(RACKSIM_PROGRAM, "run"));
+    const std::vector<double>& plain = costs["present/cpu"];
+    return costs["outlook/cpu"].emplace_back(both - (plain.empty() ? unknown : plain.back()));
+  });
+  add("calibrate", [&costs] {
+    return costs["calibrate/cpu"].emplace_back(
+        cpu_seconds_of(RACKSIM_PROGRAM, "calibrate",
+                       {"--observed", "goodput=88%", "--observed", "mtbi_gpu_hours=31000"}));
+  });
   const auto add_sweep = [&](const std::string& name, int points, int cores) {
     add(name, [=, &costs] {
       return points * costs[name].emplace_back(seconds_for_sweep(points, cores) / points);

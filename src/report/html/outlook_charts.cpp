@@ -63,7 +63,7 @@ void add_outlooks(Page& page, const Ranking& ranking) {
   const Rows rows = outlook_rows(ranking);
   if (rows.empty()) return;
   const std::string figure = in_outlook(ranking.statistic.figure);
-  Chart chart{"outlooks", Chart::Kind::bars, axis_for(figure), {}, {{.tones = {Tone::neutral}}}};
+  Chart chart{"outlooks", Chart::Kind::bars, axis_for(figure), {}, {{.tones = {Tone::good}}}};
   Series& bars = chart.series.front();
   for (const Standing& standing : ranking.standings) {
     const Result& result = standing.contender->result;

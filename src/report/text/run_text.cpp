@@ -258,7 +258,7 @@ std::string run_text(const Result& result) {
                              (warnings.empty() ? "" : "\n" + warnings);
   // The lesser causes give way on a full screen.
   std::string text;
-  for (const std::size_t causes : {4, 3, 2}) {
+  for (const std::size_t causes : {4, 3, 2, 1}) {
     text = top;
     text += costliest_causes(result, causes) + bottom;
     if (std::count(text.begin(), text.end(), '\n') <= screen_lines) break;

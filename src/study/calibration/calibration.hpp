@@ -1,6 +1,6 @@
-// Narrows the uncertain inputs to those that could have given what was observed.
-// docs/uncertainty.md gives the method, which is approximate Bayesian computation with Beaumont's
-// adjustment.
+// Narrows the uncertain inputs to those that could have given what was observed. It is approximate
+// Bayesian computation in two rounds, with Beaumont's adjustment. docs/calibration.md has the
+// steps.
 #pragma once
 
 #include <optional>
@@ -23,7 +23,7 @@ struct Calibration {
   SharedScenario scenario;
   std::vector<ObservedFigure> observed;
   int runs = 0;
-  std::vector<InputDraw> drawn;  // A sample of the ranges as they were.
+  std::vector<InputDraw> drawn;      // A sample of the ranges as they were.
   std::vector<Range> figures_drawn;  // The P5 and the P95 of each observed figure, over those.
   std::optional<Widening> widening;  // If so, the rest is empty.
 

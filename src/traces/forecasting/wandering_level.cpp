@@ -12,6 +12,8 @@ namespace {
 // large.
 constexpr double usual_change = 0.25;
 constexpr std::chrono::days month{30};
+// Assumed: a quiet or a busy spell may end at once, which no run of small steps allows for.
+constexpr double chance_of_return = 0.25;
 
 // From 0.4% to a factor of 6.
 std::vector<double> sizes_to_try() {
@@ -29,13 +31,14 @@ double log_prior(double size, double median) {
 }  // namespace
 
 WanderingLevel::WanderingLevel(
-    double start, std::size_t periods, Duration period,
-    const std::function<Update(std::size_t, const Normal&)>& take_reading) {
+    double usual, std::size_t periods, Duration period,
+    const std::function<Update(std::size_t, const Normal&)>& take_reading)
+    : usual_(usual) {
   constexpr double variance_of_ignorance = 9;
   const double usual_step = usual_change * std::sqrt(to_seconds(period) / to_seconds(month));
   for (const double step : sizes_to_try()) {
     for (const double swing : sizes_to_try()) {
-      Normal level{start, variance_of_ignorance};
+      Normal level{usual, variance_of_ignorance};
       double log_weight = log_prior(step, usual_step) + log_prior(swing, usual_change);
       for (std::size_t index = 0; index < periods; ++index) {
         level.variance += step * step;
@@ -91,6 +94,7 @@ double WanderingLevel::draw_next(int periods, const Random& random, std::uint64_
   const Hypothesis& held =
       *std::ranges::lower_bound(hypotheses_, first[0], {}, &Hypothesis::weight);
   double level = held.level.mean + std::sqrt(held.level.variance) * normal_quantile(first[1]);
+  if (first[2] < chance_of_return) level += usual_ - held.level.mean;
   double sum = 0;
   for (int period = 1; period <= periods; ++period) {
     const Uniforms uniforms = random.draw({stream, 0, static_cast<std::uint64_t>(period)});

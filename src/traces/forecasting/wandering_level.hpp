@@ -41,9 +41,10 @@ class WanderingLevel {
     double weight = 0;
   };
 
-  WanderingLevel(double start, std::size_t periods, Duration period,
+  WanderingLevel(double usual, std::size_t periods, Duration period,
                  const std::function<Update(std::size_t, const Normal&)>& take_reading);
 
+  double usual_;                        // The level of all periods together.
   std::vector<Hypothesis> hypotheses_;  // Their weights are cumulative, and end at 1.
 };
 

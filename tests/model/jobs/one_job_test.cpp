@@ -18,11 +18,13 @@ double expect_same_under_jobs(const SharedScenario& scenario) {
   moved["jobs"]["only"] = moved.at("job");
   moved.erase("job");
   moved.erase("sweep");
+  moved.erase("uncertain");
   const Result under_job = run_scenario(scenario);
   const Json plain = Json::parse(run_json(under_job));
   const Json named = Json::parse(run_json(run_yaml(moved.dump())));
   for (const auto& [field, value] : plain.items()) {
-    if (field == "scenario" || field == "jobs" || field == "warnings") continue;
+    if (field == "scenario" || field == "outlook" || field == "jobs" || field == "warnings")
+      continue;
     EXPECT_EQ(named.at(field), value) << field;
   }
   // The moved scenario is written out as in a result, so none of its keys count as the user's.

@@ -1,0 +1,129 @@
+// Forecasts from logs whose future is known.
+#include "traces/forecasting/forecast.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "base/statistics.hpp"
+#include "support/program.hpp"
+#include "support/scenarios.hpp"
+#include "traces/fitting/trial.hpp"
+
+namespace racksim::testing {
+namespace {
+
+using std::chrono::days;
+
+const ForecastOptions a_quarter{{1000, 8}, days{90}};
+
+// Each outage has a host of its own, and lasts a day on average.
+OutageLog poisson_log(double each_day, int seed, int length_in_days = 3 * 365) {
+  OutageLog log{.causes = {"outage"}, .span = days{length_in_days}};
+  const Random random(seed, 0);
+  for (Duration at{};;) {
+    const Uniforms uniforms = random.draw({0, log.outages.size()});
+    at += from_hours(-24 * std::log(uniforms[0]) / each_day);
+    if (at >= log.span) break;
+    const Duration length = from_hours(-24 * std::log(uniforms[1]));
+    log.outages.push_back({static_cast<int>(log.outages.size() % 1000), 0, at,
+                           std::min(length, log.span - at), at + length > log.span});
+  }
+  log.hosts.resize(std::min<std::size_t>(log.outages.size(), 1000));
+  return log;
+}
+
+TEST(Forecast, IsAtMostTwiceAsWideAsPoissonsOnASteadyLog) {
+  double widest = 0;
+  std::vector<BackTest> tests;
+  for (const double each_day : {0.2, 2.0, 20.0}) {
+    for (int seed = 0; seed < 10; ++seed) {
+      const BackTest& test = tests.emplace_back(
+          back_test(poisson_log(each_day, seed, 3 * 365 + 90), days{3 * 365}, a_quarter));
+      const Band& band = test.predicted.outages;
+      widest = std::max(
+          widest, (band.p95 - band.p5) / (2 * normal_quantile(0.95) * std::sqrt(90 * each_day)));
+    }
+  }
+  EXPECT_LE(widest, 2);
+  EXPECT_GE(sum_up(tests).outages_held, 25);
+  EXPECT_GE(sum_up(tests).means_held, 25);
+  const std::string words = fmt::format("at most {:.2f} times as wide as Poisson's", widest);
+  EXPECT_NE(read_file(source_path("docs/validation.md")).find(words), std::string::npos) << words;
+}
+
+TEST(Forecast, HoldsTheQuartersOfSixRealFleets) {
+  const char* const folder = std::getenv("RACKSIM_LANL_LOGS");
+  const char* const trace = std::getenv("RACKSIM_INFINITEHBD_TRACE");
+  if (folder == nullptr || trace == nullptr)
+    GTEST_SKIP() << "set RACKSIM_LANL_LOGS and RACKSIM_INFINITEHBD_TRACE";
+  std::vector<BackTest> tests;
+  for (const auto& [system, hosts] :
+       {std::pair(3, 128), {8, 164}, {9, 256}, {12, 512}, {18, 1024}}) {
+    const OutageLog log = read_outage_log({fmt::format("{}/system-{}.csv", folder, system)}, {});
+    for (Duration origin = days{180}; origin + days{90} <= log.span; origin += days{90})
+      tests.push_back(back_test(log, origin, {{hosts, 1}, days{90}}));
+  }
+  for (const int day : {170, 255})
+    tests.push_back(back_test(read_outage_log({trace}, {}), days{day}, {{400, 8}, days{90}}));
+  const BackTestSummary all = sum_up(tests);
+  ASSERT_EQ(all.windows, 44);
+  for (const int held : {all.outages_held, all.means_held}) {
+    EXPECT_GE(held / 44.0, 0.82);
+    EXPECT_LE(held / 44.0, 0.97);
+  }
+  EXPECT_LE(all.score, 2.6);
+  const std::string row = fmt::format("| `forecast` | {:.0f}% | {:.0f}% | {:.2f} |",
+                                      all.outages_held / 0.44, all.means_held / 0.44, all.score);
+  EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
+}
+
+TEST(Forecast, FollowsARateThatHasChanged) {
+  OutageLog log = poisson_log(8, 1);
+  std::erase_if(log.outages, [](const LoggedOutage& outage) {
+    return outage.start < days{900} && outage.host % 4 != 0;
+  });
+  EXPECT_TRUE(forecast_log(log, a_quarter).figures.outages.holds(8 * 90));
+}
+
+TEST(Forecast, SeesNothingAfterTheOriginOfABackTest) {
+  const OutageLog log = poisson_log(2, 1, 400);
+  OutageLog worse = log;
+  for (LoggedOutage& outage : worse.outages) {
+    if (outage.start + outage.length > days{300}) outage.length += days{50};
+  }
+  const BackTest usual = back_test(log, days{300}, a_quarter);
+  const BackTest changed = back_test(worse, days{300}, a_quarter);
+  EXPECT_EQ(changed.predicted.hosts_down_mean.p50, usual.predicted.hosts_down_mean.p50);
+  EXPECT_GT(changed.seen.hosts_down_mean, 10 * usual.seen.hosts_down_mean);
+}
+
+TEST(Forecast, StartsFromTheOutagesThatAreOpen) {
+  OutageLog log = poisson_log(0.5, 1, 400);
+  for (int host = 0; host < 30; ++host)
+    log.outages.push_back({host, 0, log.span - one_tick, one_tick, true});
+  const Forecast forecast = forecast_log(log, a_quarter);
+  EXPECT_GE(forecast.figures.hosts_down_max.p5, 30);
+  EXPECT_THAT(forecast.file, ::testing::HasSubstr(
+                                 fmt::format("today: {{hosts_down: {},", forecast.hosts_down_now)));
+}
+
+TEST(Forecast, ItsModelGivesItAgainAsAnOutlook) {
+  OutageLog log = poisson_log(6, 2, 720);
+  std::erase_if(log.outages, [](const LoggedOutage& outage) {
+    return outage.start / days{60} % 2 == 0 && outage.host % 2 == 0;
+  });
+  const Forecast forecast = forecast_log(log, a_quarter);
+  const Result result = run_yaml(fleet_text(a_quarter.fleet, days{90}) + forecast.file,
+                                 {"replications=400", "warmup=null"}, {.outlook = true});
+  const Estimate drawn = result.figure("outlook.hosts_down_mean");
+  const Band& band = forecast.figures.hosts_down_mean;
+  EXPECT_NEAR(drawn.p5, band.p5, 0.1 * band.p5);
+  EXPECT_NEAR(drawn.p95, band.p95, 0.1 * band.p95);
+  EXPECT_NEAR(result.figure("outlook.hosts_down_max").p95, forecast.spares, 0.15 * forecast.spares);
+}
+
+}  // namespace
+}  // namespace racksim::testing
