@@ -58,8 +58,11 @@ std::string calibrated_file(const Arguments& arguments, const Draft& draft,
     const Node* const value = node_at(file, key);
     if (value != nullptr && !value->is_null() && key != "faults")
       sources.set(key,
-                  text(key.ends_with(".repair") || key.ends_with(".component") ? "Assumed."
-                                                                               : "Calibrated."));
+                  text(key.ends_with(".repair") ||
+                               (key.ends_with("recovery.detect") && setting.flag == "--history") ||
+                               key.ends_with(".component")
+                           ? "Assumed."
+                           : "Calibrated."));
   }
   sources.set("uncertain", text("Calibrated on " + join(evidence, " and ") + "."));
   file.set("sources", sources);
@@ -75,7 +78,10 @@ ExitStatus run_calibration(const Arguments& arguments) {
   for (const std::string& text : arguments.all("--observed"))
     observed.push_back(parse_observed(text, Origin::in("--observed")));
   RunOptions options = run_options_of(arguments);
-  const Draft draft = draft_of(arguments, arguments.text("SCENARIO"));
+  // A history comes from another program than the scenario, and has its own encoding.
+  Arguments of_scenario = arguments;
+  if (arguments.has("--history")) of_scenario.erase("--encoding");
+  const Draft draft = draft_of(of_scenario, arguments.text("SCENARIO"));
   SideFile file(arguments, "--output");
 
   CalibrationReport report;

@@ -14,7 +14,8 @@ ExitStatus forecast(const Arguments& arguments) {
       logged_fleet_of(arguments),
       duration_flag(arguments, "--horizon", "1h", "10y").value_or(std::chrono::days{90}),
       share_flag(arguments, "--risk", "0.1%", "50%", ForecastOptions().risk)};
-  const LogOptions log_options = log_options_of(arguments);
+  LogOptions log_options = log_options_of(arguments);
+  log_options.ends_with_its_watch = true;
   SideFile model(arguments, "--output");
   SideFile html(arguments, "--html");
 

@@ -45,7 +45,7 @@ std::string chance_of_being_on_time(const Result& result, const std::string& fig
 }  // namespace
 
 std::string figure_of_outlook(const Result& result) {
-  return leading_kind(result.scenario()).figure_to_spread();
+  return leading_kind(result.scenario()).figure_to_rank_inputs();
 }
 
 std::string outlook_of(const Result& result) {

@@ -126,9 +126,9 @@ Sample pool_draws(std::span<const Term> drawn, std::span<const Term> replication
   const double corrected = sample.mean + (stated.mean - plain.mean);
   // A correction that leaves what all runs show says nothing of the draws.
   const auto [least, most] = std::ranges::minmax(drawn, {}, &Term::value);
-  if (!has_forced_runs || !(corrected >= std::min(least.value, stated.mean) &&
-                            corrected <= std::max(most.value, stated.mean)))
-    return sample;
+  const bool is_within = corrected >= std::min(least.value, stated.mean) &&
+                         corrected <= std::max(most.value, stated.mean);
+  if (!has_forced_runs || !is_within) return sample;
   sample.mean = corrected;
   for (std::size_t run = 0; run < sample.deviations.size(); ++run)
     sample.deviations[run] +=

@@ -3,6 +3,7 @@
 
 #include "results/outlook.hpp"
 #include "run/replications.hpp"
+#include "scenario/input_draws.hpp"
 
 namespace racksim {
 

@@ -39,7 +39,9 @@ std::string dropped_by(const Node& entry, const Shape& shape) {
 // of keys and of expected figures are not the user's own, and one that is absent does no harm.
 void check_removal(const Node& base, const Node& entry, const Shape& shape,
                    const Reading& reading) {
-  if (shape.kind != Shape::Kind::named || shape.dotted_names) return;
+  const bool is_of_no_key =
+      reading.key.starts_with("uncertain.") && quantity_shape_of(entry.name) == nullptr;
+  if (shape.kind != Shape::Kind::named || (shape.dotted_names && !is_of_no_key)) return;
   reading.complain(entry,
                    "no earlier file or setting gives this entry, so null removes nothing; " +
                        (base.children.empty() ? "leave it out" : suggest(entry.name, base.keys())));

@@ -127,8 +127,14 @@ void apply_setting(Node& document, const std::string& setting, const Origin& ori
 }  // namespace
 
 void apply_settings(Node& document, const std::vector<Setting>& settings, Problems& problems) {
-  for (const Setting& setting : settings)
+  // Once a setting has dropped all ranges, a preset that a later one names brings none.
+  bool are_ranges_off = false;
+  for (const Setting& setting : settings) {
     apply_setting(document, setting.assignment, Origin::in(setting.flag), problems);
+    if (trim(setting.assignment).starts_with("uncertain"))
+      are_ranges_off = document.find("uncertain") == nullptr;
+    if (are_ranges_off) document.erase("uncertain");
+  }
 }
 
 }  // namespace racksim

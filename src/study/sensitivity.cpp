@@ -134,8 +134,15 @@ Sensitivity rank_inputs(const Draft& draft, const std::vector<Axis>& axes,
     try {
       const Result low = run_at(influence.low);
       const Result high = run_at(influence.high);
-      influence.at_low = difference(base, low, figure);
-      influence.at_high = difference(base, high, figure);
+      // A moved input loses its range, so it is held against its stated value without one.
+      std::vector<Setting> settings = settings_to_pair_with(base.scenario());
+      settings.push_back({"uncertain." + axis.key + "=null", "--vary"});
+      const bool has_range =
+          options.outlook &&
+          std::ranges::count(base.scenario().uncertain, axis.key, &UncertainInput::name) > 0;
+      const Result stated = has_range ? run(settings) : base;
+      influence.at_low = difference(stated, low, figure);
+      influence.at_high = difference(stated, high, figure);
       influence.swing = difference(low, high, figure);
     } catch (const InputError& error) {
       influence.error = error.what();

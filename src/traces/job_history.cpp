@@ -24,18 +24,6 @@ const FaultClass* namesake_of(const std::string& cause, const Scenario& scenario
   return nullptr;
 }
 
-// Of the scenario's faults in hosts, which stands in for causes that it does not know.
-Duration usual_repair(const Plan& plan) {
-  double rate = 0;
-  double backlog = 0;
-  for (const ResolvedClass& each : plan.faults.classes) {
-    if (!is_in_host(each.given->component)) continue;
-    rate += draws_per_hour(each, plan.layout);
-    backlog += draws_per_hour(each, plan.layout) * to_hours(each.given->repair.mean());
-  }
-  return rate > 0 ? from_hours(backlog / rate) : no_time;
-}
-
 std::string spell_seconds(double seconds) {
   return spell_value(seconds, Dimension::time, 4);
 }
@@ -52,7 +40,11 @@ class HistoryModeller {
     model_.gpus = job_.training.gpus;
     std::vector<Column> stops(history.causes.size());
     for (const LoggedOutage& stop : faults_in(history)) {
-      stops[stop.cause].push_back(to_seconds(stop.length));
+      const auto is_its_spelling = [&](const std::string& cause) {
+        return same_name(cause, history.causes[stop.cause]);
+      };
+      stops[std::ranges::find_if(history.causes, is_its_spelling) - history.causes.begin()]
+          .push_back(to_seconds(stop.length));
       all_stops_.push_back(to_seconds(stop.length));
     }
     const auto count = static_cast<double>(all_stops_.size());
@@ -158,6 +150,7 @@ class HistoryModeller {
   void set_faults() {
     const Scenario& scenario = *plan_.scenario;
     set("faults", "null");
+    set("today", "null");
     set("faults.mtbi", spell_value(static_cast<double>(model_.gpus) / 3600 / faults_per_second(),
                                    Dimension::gpu_time, 5));
     for (const HistoricCause& cause : model_.causes) {
@@ -166,7 +159,7 @@ class HistoryModeller {
       set(key + ".component", known != nullptr ? name_of(known->component) : "host");
       set(key + ".share", fmt::format("{}/{}", cause.interruptions, all_stops_.size()));
       if (known == nullptr) {
-        set(key + ".repair", spell_seconds(to_seconds(usual_repair(plan_))));
+        set(key + ".repair", "0s");
       } else {
         set(key + ".repair", to_yaml_line(*scenario.document.find("faults")
                                                ->find("classes")
@@ -187,19 +180,28 @@ class HistoryModeller {
   // The history's stops already hold the recoveries that failed.
   void set_recovery() {
     const auto key = [&](const std::string& part) { return job_.given->key("recovery." + part); };
-    set(key("detect"), spell_seconds(detect_));
+    has_replicas() ? set("uncertain." + key("detect"), "null")
+                   : set(key("detect"), spell_seconds(detect_));
     set(key(has_replicas() ? "replica.fails" : "restart_fails"), "0%");
     const std::string stop = key(has_replicas() ? "replica.stall" : "restart");
     const double seconds = time_to_state();
-    set(stop, spell_seconds(seconds));
+    // A table by size keeps its shape.
+    const DurationBySize& stated =
+        has_replicas() ? recovery_.replica.value().stall : recovery_.restart;
+    Node document = plan_.scenario->document;
+    if (!stated.is_fixed()) {
+      put_drawn_value(
+          document, stop,
+          {.amount = seconds / to_seconds(stated.at(job_.training.gpus)), .is_factor = true}, {});
+    }
+    set(stop, stated.is_fixed() ? spell_seconds(seconds) : to_yaml_line(*node_at(document, stop)));
     // The error of the mean stop. One stop alone is taken to be exponential.
     const double error =
         std::sqrt((variance_of(all_stops_) +
                    std::pow(model_.mean_stop_seconds, 2) / static_cast<double>(all_stops_.size())) /
                   static_cast<double>(all_stops_.size()));
     const double factor = std::min(1 + normal_quantile(0.95) * error / seconds, 5.0);
-    set("uncertain." + stop, fmt::format("{{low: {}, high: {}}}", spell_seconds(seconds / factor),
-                                         spell_seconds(seconds * factor)));
+    set("uncertain." + stop, fmt::format("{{low: {:.3g}x, high: {:.3g}x}}", 1 / factor, factor));
   }
 
   const Plan& plan_;

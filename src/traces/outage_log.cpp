@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "racksim/input_error.hpp"
+#include "traces/reading/job_stops.hpp"
 #include "traces/reading/json_log.hpp"
 #include "traces/reading/log_text.hpp"
 #include "traces/reading/log_times.hpp"
@@ -28,6 +29,8 @@ class LogReader {
     try {
       for (const std::string& path : paths) read_file(path);
       TimedLog timed = settle_times(std::move(files_), contents_, options_);
+      if (options_.is_of_a_job) settle_job_stops(timed, contents_.book);
+      timed.ends_with_its_watch = options_.ends_with_its_watch;
       contents_.filter.refuse_if_unmatched();
       contents_.kinds.refuse_if_unused();
       OutageLog log = assemble_outages(std::move(timed), contents_);

@@ -76,6 +76,8 @@ struct LogOptions {
   std::optional<Duration> repair;        // --repair, for a log without ends
   bool skip_bad_rows = false;
   std::string encoding = default_encoding;
+  // Repairs that go on long after the last fault do not show that faults were still being logged.
+  bool ends_with_its_watch = false;
   bool is_of_a_job = false;  // Its rows are interruptions, and read as the outages of one host.
 };
 

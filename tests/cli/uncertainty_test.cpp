@@ -176,6 +176,43 @@ TEST_F(CalibrateCommand, AHistoryReadsAlikeInEachSpelling) {
   EXPECT_EQ(causes_of("a;b;c", true, "--columns start=1,end=2,cause=3"), usual);
 }
 
+TEST_F(CalibrateCommand, AHistoryThatWouldBeMisreadIsRefused) {
+  for (const auto& [rows, message] : std::vector<std::pair<std::string, std::string>>{
+           {"2026-11-02 03:10,,a\n2026-11-03 08:05,12,a", "h.csv:2: this stop has no end"},
+           {"2026-11-02 03:10,14:00,a\n2026-11-03 08:05,12:00,a", "h.csv:2: '14:00' could be"},
+           {"2026-11-02 03:10,840,a\n2026-11-02 08:05,720,a\n2026-11-02 11:00,600,a",
+            "2 of the 3 rows begin"}}) {
+    scratch.write("h.csv", "start,minutes lost,cause\n" + rows);
+    EXPECT_THAT(output_of("racksim calibrate unsure.yaml --history h.csv 2>&1", 2),
+                HasSubstr(message));
+  }
+}
+
+TEST_F(CalibrateCommand, AHistoryOfDaysCountsEachRowAndTakesNoHardwareOut) {
+  scratch.write("h.csv",
+                "Date,Minutes lost,Cause\n2026-11-02,10,loss "
+                "spike\n2026-11-02,10,Loss_Spike\n2026-11-02,10,loss spike\n2026-11-04,30,<<\n");
+  const Json history = json_of(
+                           "calibrate unsure.yaml --set 'job.recovery.restart={128: 1min, 512: "
+                           "4min}' --history h.csv -o ours.yaml")
+                           .at("history");
+  EXPECT_EQ(history.at("mtbi_gpu_hours"), 128 * 72 / 4);
+  EXPECT_EQ(history.at("causes").size(), 2);
+  const Json run = json_of("run ours.yaml");
+  EXPECT_EQ(run.at("metrics").at("hosts_down_mean").at("mean"), 0);
+  EXPECT_EQ(run.at("scenario").at("job").at("recovery").at("restart").size(), 2);
+}
+
+TEST_F(OutlookCommands, SensitivityHoldsAMovedInputAgainstItsStatedValue) {
+  const Json input = json_of(
+                         "sensitivity unsure.yaml --figure outlook.goodput --vary "
+                         "job.recovery.restart=10min,11min")
+                         .at("inputs")
+                         .at(0);
+  EXPECT_EQ(input.at("at_low").at("mean"), 0);
+  EXPECT_LT(input.at("at_high").at("mean"), 0);
+}
+
 class ForecastCommand : public Reporting {
  protected:
   ForecastCommand() {
@@ -201,6 +238,15 @@ TEST_F(ForecastCommand, ShowsItsFanAndItsBackTest) {
       Json::parse(output_of("racksim " + forecast + "--horizon 30d --risk 0.2% --format json"))
           .at("spares"),
       found.at("spares"));
+}
+
+TEST_F(ForecastCommand, TakesNoLateRepairForATimeWithoutFaults) {
+  std::string log = "host,start (d),duration (d)\n";
+  for (int day = 0; day < 200; ++day) log += fmt::format("h{},{},20\n", day, day);
+  scratch.write("log.csv", log);
+  const Json found = Json::parse(output_of("racksim " + forecast + "--horizon 30d --format json"));
+  EXPECT_EQ(found.at("today").at("hosts_down"), 20);
+  EXPECT_NEAR(found.at("forecast").at("outages").at("p50").get<double>(), 30, 2);
 }
 
 TEST_F(ForecastCommand, RefusesALogThatIsTooShortOrAFleetThatIsTooSmall) {

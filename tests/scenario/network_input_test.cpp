@@ -133,7 +133,7 @@ TEST(DateInput, RefusesWhatIsNoDateOrCouldBeTwo) {
     }
   }
   expect_errors({}, {{"cluster.buildings.1.in_service=2026-03-31",
-                      "in_service: a date needs the job's own. Give `start`"},
+                      "in_service: a date needs the day on which the run begins. Give `start`"},
                      {"cluster.buildings=[{domains: 2, in_service: 1d}]",
                       "no part of the job is in service at its start"}});
 }

@@ -59,6 +59,7 @@ TEST(Ranges, AreRefusedWhereTheyMakeNoSense) {
        {"uncertain.job.checkpoint.stal={low: 1s, high: 2s}", "stal", "did you mean 'stall'"},
        {"uncertain.cluster.platform={low: 1, high: 2}", "cluster.platform", "no quantity"},
        {"uncertain.job.checkpoint={low: 1, high: 2}", "job.checkpoint", "no quantity"},
+       {"uncertain.job.recovery.detec=null", "detec", "null removes nothing"},
        {"uncertain.seed={low: 1, high: 2}", "seed", "no input of the model"},
        {"uncertain.job.recovery.replica.stall={low: 1s, high: 2s}", "stall",
         "has no `job.recovery.replica`"},
@@ -91,6 +92,7 @@ TEST(Ranges, ComeWithAPresetForTheValuesThatAreItsOwn) {
   EXPECT_THAT(
       ranges_of(plain + "faults: {preset: muse-wonder, mtbi: 9000 gpu-h, classes: {hbm: null}}"),
       ElementsAre("faults.classes.gpu.repair.mean"));
+  EXPECT_THAT(ranges_of(plain, {"uncertain=null", "job.recovery.preset=elastic"}), IsEmpty());
   EXPECT_THAT(ranges_of(plain + "faults: {preset: muse-wonder}\nuncertain: null"), IsEmpty());
   EXPECT_THAT(ranges_of(plain + "faults: {preset: muse-wonder}", {"faults.preset=none"}),
               IsEmpty());

@@ -1,4 +1,6 @@
 // Recovery presets, tables of times, and the combinations that make no sense.
+#include <nlohmann/json.hpp>
+
 #include "results/warnings.hpp"
 #include "scenario/assumptions.hpp"
 #include "scenario/builtins.hpp"

@@ -94,7 +94,10 @@ std::optional<Fault> TraceFaults::take(const Fleet& fleet) {
   // Each tile has its bad hosts elsewhere. Where a logged host stands for several, each outage
   // falls on any of them. One that had all would be a lemon that the log does not show.
   const auto serial = (now - time_zero).count() + static_cast<std::int64_t>(cursor.outage);
-  const int turn = trace_.shuffle ? pick(draw("trace.tile", cursor.tile, 0)[1], trace_.hosts) : 0;
+  // A log that plays faster repeats its blocks soon, which must not find the same hosts still down.
+  const std::int64_t turning = trace_.scale ? cursor.stretch : 0;
+  const int turn =
+      trace_.shuffle ? pick(draw("trace.tile", cursor.tile, turning)[1], trace_.hosts) : 0;
   const std::int64_t host = std::int64_t{cursor.tile} * trace_.hosts +
                             (position_of_host_[outage.host] + turn) % trace_.hosts;
   const Uniforms uniforms = draw("trace.key", static_cast<int>(host), serial);

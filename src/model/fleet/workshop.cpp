@@ -26,14 +26,14 @@ void Workshop::admit(const Fault& fault, Instant now) {
   Order order{{now, part, fault.cause, fault.fault_class, fault.key, fault.repair, is_broken},
               admitted_++,
               Stage::last};
+  const bool is_new = !fault.is_with_a_crew;
   if (fault.course == Course::update || fault.course == Course::unpowered) {
     begin(order, Stage::last, fault.repair);
-  } else if (fault.is_with_a_crew) {
-    ask_for_crew(order);
-  } else if (rules_.retire && is_in_host(part.component) && is_repeat_offender(part, now)) {
+  } else if (is_new && rules_.retire && is_in_host(part.component) &&
+             is_repeat_offender(part, now)) {
     order.repair.retired = true;
     begin(order, Stage::last, rules_.retire->replacement.quantile(chances(order)[3]));
-  } else if (rules_.automatic && !is_network(part.component)) {
+  } else if (is_new && rules_.automatic && !is_network(part.component)) {
     begin(order, Stage::automatic, rules_.automatic->time.quantile(chances(order)[0]));
   } else {
     ask_for_crew(order);

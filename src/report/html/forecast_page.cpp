@@ -37,7 +37,9 @@ void add_fan(Page& page, const OutageLog& log, const Forecast& forecast) {
   const auto now = static_cast<double>(forecast.hosts_down_now);
   add_band(fan, 0, {now, now, now});
   for (const Band& band : forecast.hosts_down)
-    add_band(fan, position(horizon * std::ssize(fan.values) / std::ssize(forecast.hosts_down)),
+    add_band(fan,
+             position(horizon * (2 * std::ssize(fan.values) - 1) /
+                      (2 * std::ssize(forecast.hosts_down))),
              band);
   const Series spares{.label = "spares",
                       .values = std::vector<double>(2, forecast.spares),

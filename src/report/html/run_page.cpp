@@ -31,6 +31,7 @@ std::vector<Tile> tiles_of(const Result& result) {
   }
   if (result.plan->has_an_end()) add("Hours to finish", "elapsed_hours");
   add("On time", "finish.on_time");
+  if (result.has_draws()) add("On time, with the uncertain inputs", "outlook.finish.on_time");
   add("Cost", "cost.total");
   if (result.plan->power) {
     const auto watts = [&](const char* name) {

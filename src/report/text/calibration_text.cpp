@@ -29,8 +29,7 @@ std::string history_text(const ReadHistory& history) {
       "These replace the scenario's faults. Work that is lost since a checkpoint comes on top of a "
       "stop.";
   if (!unknown_causes.empty()) {
-    notes += " Assumed to strike one host, with the scenario's mean repair time: " +
-             join(unknown_causes, ", ") + ".";
+    notes += " Assumed to take no hardware out: " + join(unknown_causes, ", ") + ".";
   }
   return wrap(fmt::format("{} of a job of {} in {}: one in {} GPU-hours, for {} on average and {} "
                           "of the time",
@@ -116,6 +115,15 @@ std::string calibration_text(const CalibrationReport& report) {
         "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n";
   }
   const Result& rerun = report.rerun.value();
+  if (const double waiting = rerun.figure("ledger.waiting").mean;
+      report.history && waiting > 0.002) {
+    text += wrap(fmt::format("Warning: beside these stops, the scenario waits for hardware for {} "
+                             "of its time. The history's stops already hold any such waits, so "
+                             "give it the spares and the repair times of the real job.",
+                             percent(waiting, 1)),
+                 "") +
+            "\n";
+  }
   return text + wrap("Calibrated, " + answer_of(rerun), "") + wrap(outlook_of(rerun), "");
 }
 

@@ -135,8 +135,9 @@ void check_dates(const Scenario& scenario, Problems& problems) {
 bool check_anchored(const Scenario& scenario, const Moment& moment, const std::string& key,
                     Problems& problems) {
   if (!moment.is_date || scenario.start) return true;
-  scenario.complain(problems, key,
-                    "a date needs the job's own. Give `start`, or a time such as 90d");
+  scenario.complain(
+      problems, key,
+      "a date needs the day on which the run begins. Give `start`, or a time such as 90d");
   return false;
 }
 

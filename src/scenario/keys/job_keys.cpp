@@ -112,6 +112,8 @@ Type<WorkDone> work_done() {
   shape.read = [time = shape.read, share = type::share().shape.read](const Node& node, void* target,
                                                                      const Reading& reading) {
     WorkDone& done = *static_cast<WorkDone*>(target);
+    if (node.text != "0" && node.text.find_first_not_of("0123456789.") == std::string::npos)
+      return mismatch(node, "a duration such as 38d, or a share such as 45%", reading);
     if (!node.text.ends_with('%')) return time(node, &done.time, reading);
     const Node checked = share(node, &done.share, reading);
     return checked.text.ends_with('%') ? checked : Node::of(checked.kind, node.text);

@@ -142,7 +142,7 @@ Type<Trace> trace_keys() {
       .key(
           "scale", &Trace::scale, type::number("0.0001", "10000"),
           "A factor on the rate of the log's outages. The log plays so many times as fast, and its "
-          "outages keep their lengths.")
+          "outages keep their lengths. Each resampled block then falls on other hosts.")
       .otherwise("1");
   record
       .key("repair_scale", &Trace::repair_scale, type::number("0.0001", "10000"),

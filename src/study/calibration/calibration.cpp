@@ -30,7 +30,8 @@ class Calibrator {
     draws_ = draw_inputs(*found.scenario, std::min(draws_for_each_run * found.runs, 100'000));
     for (std::size_t input = 0; input < found.scenario->uncertain.size(); ++input) {
       Column amounts(draws_.size());
-      std::ranges::transform(draws_, amounts.begin(), [&](const InputDraw& draw) { return draw[input].amount; });
+      std::ranges::transform(draws_, amounts.begin(),
+                             [&](const InputDraw& draw) { return draw[input].amount; });
       inputs_.push_back(normal_scores(amounts));
       std::ranges::sort(amounts);
       sorted_inputs_.push_back(std::move(amounts));
@@ -83,7 +84,8 @@ class Calibrator {
         effects[input].push_back(std::abs(weights[input]) > least_effect ? weights[input] : 0);
     }
     const std::vector<double> moves = least_squares(effects, broad.observed());
-    const auto furthest = std::ranges::max_element(moves, {}, [](double move) { return std::abs(move); });
+    const auto furthest =
+        std::ranges::max_element(moves, {}, [](double move) { return std::abs(move); });
     if (*furthest == 0) return {};
     return {furthest - moves.begin(), *furthest > 0};
   }
@@ -91,7 +93,8 @@ class Calibrator {
   // The nearest runs still miss the observations a little. So each input is moved by what that miss
   // goes with among them. Returns false if one ends in the last thousandth of its range's tails.
   bool keep(const FigureCloud& near, const Places& promising) {
-    const Places nearest = near.nearest_runs(std::clamp<std::size_t>(promising.size() / 6, 60, 400));
+    const Places nearest =
+        near.nearest_runs(std::clamp<std::size_t>(promising.size() / 6, 60, 400));
     std::vector<Column> misses;
     std::vector<Column> regressors;
     for (std::size_t figure = 0; figure < near.figures().size(); ++figure) {
@@ -106,9 +109,11 @@ class Calibrator {
       Column scores = at_places(inputs_[input], kept);
       const std::vector<double> weights = least_squares(regressors, centred(scores));
       for (std::size_t index = 0; index < kept.size(); ++index) {
-        for (std::size_t figure = 0; figure < misses.size(); ++figure) scores[index] -= weights[figure] * misses[figure][index];
+        for (std::size_t figure = 0; figure < misses.size(); ++figure)
+          scores[index] -= weights[figure] * misses[figure][index];
         const double share = std::erfc(-scores[index] / std::sqrt(2.0)) / 2;
-        found_.kept[index][input].amount = sorted_inputs_[input][pick(share, static_cast<int>(draws_.size()))];
+        found_.kept[index][input].amount =
+            sorted_inputs_[input][pick(share, static_cast<int>(draws_.size()))];
       }
       if (std::abs(mean_of(scores)) > normal_quantile(0.9995)) return false;
       const double before = variance_of(inputs_[input]);
@@ -160,7 +165,10 @@ std::vector<Setting> Calibration::settings() const {
     // A factor of 0 would leave nothing for the others to scale.
     const bool moves_the_base = stated.is_factor && stated.amount > 0;
     if (moves_the_base) put_drawn_value(document, key, stated, {});
-    all.push_back({key + "=" + (stated.is_factor ? to_yaml_line(*node_at(document, key)) : stated.spell_roughly()), "--observed"});
+    all.push_back(
+        {key + "=" +
+             (stated.is_factor ? to_yaml_line(*node_at(document, key)) : stated.spell_roughly()),
+         "--observed"});
     std::vector<std::string> values;
     values.reserve(kept.size());
     for (const InputDraw& draw : kept) {
@@ -168,18 +176,23 @@ std::vector<Setting> Calibration::settings() const {
       if (moves_the_base) value.amount /= stated.amount;
       values.push_back(value.spell_roughly());
     }
-    all.push_back({fmt::format("uncertain.{}={{group: calibrated, values: [{}]}}", key, join(values, ", ")), "--observed"});
+    all.push_back(
+        {fmt::format("uncertain.{}={{group: calibrated, values: [{}]}}", key, join(values, ", ")),
+         "--observed"});
   }
   return all;
 }
 
-Calibration calibrate(SharedScenario scenario, std::vector<ObservedFigure> observed, const RunOptions& options) {
+Calibration calibrate(SharedScenario scenario, std::vector<ObservedFigure> observed,
+                      const RunOptions& options) {
   refuse_unless_it_can_be_calibrated(*scenario, observed);
   const std::shared_ptr<Plan> plan = make_plan(scenario, options);
   const int runs = std::clamp(20 * scenario->replications, 600, 10'000);
   if (runs * expected_events(*plan) > options.most_events) {
-    refuse({}, "", fmt::format("{} of this scenario are over the limit of {:.3g} events. Shorten `duration`, or raise --max-events",
-                               counted(runs, "run"), options.most_events));
+    refuse({}, "",
+           fmt::format("{} of this scenario are over the limit of {:.3g} events. Shorten "
+                       "`duration`, or raise --max-events",
+                       counted(runs, "run"), options.most_events));
   }
   choose_intervals(*plan, options.execution.in_silence());
   Calibration found{std::move(scenario), std::move(observed), runs};

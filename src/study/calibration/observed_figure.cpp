@@ -29,7 +29,9 @@ ObservedFigure parse_observed(const std::string& text, const Origin& origin) {
   }
   if (is_share(observed.figure) && observed.value > 1)
     refuse(origin, "",
-           fmt::format("{} is a share of 1. Write {}%", observed.figure, observed.value));
+           value.ends_with('%')
+               ? observed.figure + " is at most 100%"
+               : fmt::format("{} is a share of 1. Write {}%", observed.figure, observed.value));
   // The same text with only its last digit, as 1, tells how large that digit is.
   if (value.find_first_of("eE/") == std::string::npos) {
     std::string unit = value;

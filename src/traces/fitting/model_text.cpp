@@ -136,6 +136,7 @@ std::vector<std::string> class_names(const std::vector<std::string>& causes) {
         stem,
         [](char letter) { return std::string_view(".=[]").find(letter) != std::string_view::npos; },
         '_');
+    if (stem == "<<") stem = "__";  // YAML would merge it.
     std::string name = stem;
     for (int number = 2; std::ranges::count(names, name) > 0; ++number)
       name = fmt::format("{} {}", stem, number);

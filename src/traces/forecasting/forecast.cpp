@@ -67,7 +67,7 @@ Drawn draw_futures(const Futures& futures, int count, const ForecastOptions& opt
     drawn.figures.hosts_down_p99.push_back(own.hosts_down_p99);
     drawn.figures.hosts_down_max.push_back(own.hosts_down_max);
     for (int part = 0; part < parts_of_horizon; ++part) {
-      const Duration at = options.horizon * (part + 1) / parts_of_horizon;
+      const Duration at = options.horizon * (2 * part + 1) / (2 * parts_of_horizon);
       const auto spell = std::ranges::lower_bound(spells, at, {}, &DownSpell::from) - 1;
       drawn.hosts_down[part].push_back(std::min(spell->hosts, options.fleet.hosts));
     }
@@ -111,7 +111,7 @@ void refuse_if_too_short(const OutageLog& log, Duration horizon) {
       Origin::in("--horizon"), "",
       fmt::format("the log covers {}, which is too short to forecast {}: that takes one and a half "
                   "horizons. Give a horizon of at most {}, or a longer log",
-                  spelled(log.span), spelled(horizon), spelled(log.span * 2 / 3)));
+                  spelled(log.span), spelled(horizon), spelled(scaled(log.span, 0.66))));
 }
 
 std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Forecast& forecast) {

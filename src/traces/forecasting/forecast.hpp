@@ -55,7 +55,7 @@ struct Forecast {
   int hosts_down_now = 0;
   WindowFigures<Band> figures;
   int spares = 0;
-  std::vector<Band> hosts_down;  // At the end of each of many equal parts of the horizon.
+  std::vector<Band> hosts_down;  // In the middle of each of many equal parts of the horizon.
   std::vector<BackTest> back_tests;
   std::vector<std::string> warnings;
   std::string file;

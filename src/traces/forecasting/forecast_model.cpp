@@ -69,7 +69,7 @@ std::string forecast_model(const Futures& futures, FutureFactors factors, const 
   return fmt::format(
       "# {}\n"
       "# Name this file after a scenario, as in `extends: [prometheus-32k, THIS-FILE]`. The "
-      "outlook is the forecast.\n"
+      "outlook is about the forecast.\n"
       "# `today` counts hosts of the logged fleet. Scale it for a fleet of another size.\n"
       "version: {}\n"
       "{}"

@@ -64,9 +64,11 @@ WanderingLevel WanderingLevel::of_counts(std::span<const double> counts, Duratio
           [&](std::size_t index, const Normal& expected) {
             const double count = counts[index];
             double mode = std::max(expected.mean, std::log(count + 0.5));
-            for (double move = 1; std::abs(move) > 1e-6; mode += move) {
+            double move = 1;
+            while (std::abs(move) > 1e-6) {
               move = (count - std::exp(mode) - (mode - expected.mean) / expected.variance) /
                      (std::exp(mode) + 1 / expected.variance);
+              mode += move;
             }
             const double variance = 1 / (std::exp(mode) + 1 / expected.variance);
             return Update{{mode, variance},

@@ -29,22 +29,22 @@ const std::array<Role, 7>& roles() {
         "nodeid", "serverid", "machineid", "nodelist", "hostlist"}},
       {"start",
        &Columns::start,
-       {"start",    "starttime", "timestart",   "started",    "startedat", "begin", "downat",
-        "failedat", "downsince", "outagestart", "faultstart", "startdate", "from",  "down",
-        "opened",   "timestamp", "eventtime",   "datetime",   "time",      "date"}},
-      {"end",
-       &Columns::end,
-       {"end", "endtime", "timeend", "ended", "endedat", "upat", "repairedat", "resolvedat",
-        "restoredat", "outageend", "faultend", "enddate", "to", "until", "up", "repaired",
-        "resolved", "closed"}},
+       {"start",    "starttime",     "timestart",   "started",    "startedat", "begin", "downat",
+        "failedat", "downsince",     "outagestart", "faultstart", "startdate", "from",  "down",
+        "opened",   "timestamp",     "eventtime",   "datetime",   "time",      "date",  "stoppedat",
+        "stopped",  "interruptedat", "crashtime",   "when"}},
+      {"end", &Columns::end, {"end",      "endtime",    "timeend",    "ended",      "endedat",
+                              "upat",     "repairedat", "resolvedat", "restoredat", "outageend",
+                              "faultend", "enddate",    "to",         "until",      "up",
+                              "repaired", "resolved",   "closed",     "resumedat",  "resumed"}},
       {"duration",
        &Columns::duration,
        {"duration", "downtime", "length", "repairtime", "elapsed", "lost", "timelost", "losttime",
-        "minutes", "hours", "seconds"}},
+        "minutesdown", "recoverytime", "mins", "minutes", "hours", "seconds"}},
       {"cause",
        &Columns::cause,
        {"cause", "rootcause", "reason", "category", "faulttype", "failuretype", "fault", "class",
-        "component", "type"}},
+        "component", "type", "failure"}},
       {"state", &Columns::state, {"state", "nodestate", "hoststate", "status", "nodestatus"}},
       {"cluster",
        &Columns::cluster,
@@ -189,7 +189,8 @@ int find_column(const std::vector<std::string>& header,
 std::optional<double> unit_in_name(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   if (words.empty()) return std::nullopt;
-  return seconds_in(words.back() == "lost" ? words.front() : words.back());
+  return seconds_in(words.back() == "lost" || words.back() == "down" ? words.front()
+                                                                     : words.back());
 }
 
 }  // namespace racksim

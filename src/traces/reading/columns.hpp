@@ -40,7 +40,8 @@ class ColumnChoice {
   bool by_position() const;
   // The columns to give by position, for an error to show.
   std::string example() const {
-    return is_of_a_job_ ? "start=1,end=2,cause=3" : "host=1,start=2,end=3,cause=4";
+    return is_of_a_job_ ? "start=1,duration=2,cause=3, or with end= for the time of resuming"
+                        : "host=1,start=2,end=3,cause=4";
   }
 
  private:

@@ -127,6 +127,10 @@ void refuse_if_coverage_is_unclear(const TimedLog& log, const LogSpan& span, con
 LogSpan settle_span(TimedLog& log, RowBook& book) {
   leave_out_far_off(log, book);
   LogSpan span = covered_by(log.rows);
+  if (const Times starts = distinct_starts(log.rows);
+      log.ends_with_its_watch && starts.size() >= fewest_starts &&
+      span.to - starts.back() > 3 * ((starts.back() - starts.front()) / (std::ssize(starts) - 1)))
+    span.to = starts.back();
   // Numbers that begin near 0 count from the start of the watch. Others have some other origin.
   if (!log.is_dated && span.from > no_time && span.from <= span.to / 10) span.from = no_time;
   span = {log.from.value_or(span.from), log.to.value_or(span.to)};

@@ -30,6 +30,7 @@ struct TimedLog {
   std::optional<Duration> from;
   std::optional<Duration> to;
   std::optional<Duration> repair;
+  bool ends_with_its_watch = false;  // As in LogOptions.
 };
 
 // Throws InputError with all the log's bad rows, those found earlier included.

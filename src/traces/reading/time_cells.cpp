@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "racksim/input_error.hpp"
@@ -37,6 +38,12 @@ std::optional<Timestamp> joined(Timestamp day, std::string_view clock_text, cons
   for (double& reading : day.readings) reading += clock->readings[0] / unit;
   day.zoned = day.zoned || clock->zoned;
   return day;
+}
+
+bool may_be_of_minutes(const std::string& header) {
+  const std::string name = lower_case(header);
+  return unit_in_name(header).value_or(3600) <= 60 ||
+         (name.find("m:ss") != std::string::npos && name.find("h:m") == std::string::npos);
 }
 
 }  // namespace
@@ -75,7 +82,14 @@ RowTimes TimeCells::read(const Cells& cells, bool is_ongoing) {
   const bool takes_length = has_ends && end && end->kind == Timestamp::Kind::open &&
                             cell_at(cells, columns_.end).empty() && !is_ongoing;
   if (takes_length) end = length_beside_end(cells);
-  if (is_readable(end)) {
+  const std::string_view length = cell_at(cells, columns_.duration);
+  if ((takes_length || !has_ends) && is_readable(end) && std::ranges::count(length, ':') == 1 &&
+      may_be_of_minutes(table_.header[columns_.duration])) {
+    times.problems.push_back(
+        fmt::format("{} could be hours and minutes, or minutes and seconds. Write it as H:MM:SS, "
+                    "or as a plain number",
+                    quote(length)));
+  } else if (is_readable(end)) {
     times.end = *end;
   } else if (has_ends && !takes_length) {
     times.problems.push_back(complaint_of(cells, "end", columns_.end, columns_.end_day, end));
