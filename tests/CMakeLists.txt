@@ -31,6 +31,7 @@ set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hos
     MetaSparing.* KnownAnswers.* Fit.* FittedModel.Keeps* FittedModel.Gives* RealLogs.* SlurmEvents.*
     FitCommand.Reads* Baseline.* Intervals.* Presets.*
     Calibration.* CalibrateCommand.* Forecast.Is* Forecast.Holds* Forecast.Its* Outlook.Gives* Today.Repairs*
+    Outlook.Changes* OutlookCommands.Optimize* Involvement.AnExactFormula* FittedModel.HasAClass*
     EffectiveGpus.* Drift.* WantedPrecision.* ClosedForm.* RecoveryFormulas.* DecoupledDiloco.* Availability.* AutoInterval.*
     FaultClasses.* KeyEffects.* Crews.* ValidationPage.Has* Docs/Guide.* RunPage.AYearOf* StudyPage.AFit*
     OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*

@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "support/examples.hpp"
 #include "support/program.hpp"
 
@@ -31,6 +33,8 @@ Result run_of_truth(const Scenario& ranges, const InputDraw& truth, int gpus, in
 }
 
 TEST(Calibration, OnOneSmallRunPredictsAJobEightTimesTheSize) {
+  if (std::getenv("RACKSIM_LONG_TESTS") == nullptr)
+    GTEST_SKIP() << "it takes three minutes. Set RACKSIM_LONG_TESTS=1";
   constexpr int truths = 100;
   const SharedScenario small = prometheus_with(16'384, 30).resolve();
   const Estimate before = outlook_at_scale({}, 400);
