@@ -98,9 +98,7 @@ std::string show_drawn(const RangeValue& value) {
 }
 
 std::array<RangeValue, 3> spread_among(const std::vector<InputDraw>& draws, std::size_t input) {
-  std::vector<double> amounts;
-  amounts.reserve(draws.size());
-  for (const InputDraw& draw : draws) amounts.push_back(draw[input].amount);
+  std::vector<double> amounts = amounts_of(draws, input);
   std::ranges::sort(amounts);
   const auto at = [&](double share) {
     RangeValue value = draws.front()[input];

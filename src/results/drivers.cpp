@@ -23,11 +23,8 @@ std::vector<Factor> factors_of(const Result& result) {
     const UncertainInput& own = inputs[input];
     const auto [place, is_new] =
         places.try_emplace(own.values.empty() ? own.stream() : own.name, factors.size());
-    if (is_new) {
-      Column amounts;
-      for (const InputDraw& draw : result.outlook->draws) amounts.push_back(draw[input].amount);
-      factors.push_back({{}, centred(normal_scores(amounts))});
-    }
+    if (is_new)
+      factors.push_back({{}, centred(normal_scores(amounts_of(result.outlook->draws, input)))});
     factors[place->second].driver.keys.push_back(own.name);
   }
   return factors;

@@ -1,7 +1,6 @@
 #include "results/outlook.hpp"
 
 #include "results/figures.hpp"
-#include "results/inventory.hpp"
 #include "results/measure.hpp"
 
 namespace racksim {
@@ -27,8 +26,7 @@ DrawnRun measure_run(const Plan& plan, const Tally& tally) {
 std::uint64_t undone_jobs(const Plan& plan, const Tally& tally) {
   std::uint64_t undone = 0;
   for (const JobId id : plan.jobs.ids()) {
-    if (!tally.jobs[id].done && plan.jobs[id].is_awaited())
-      undone |= std::uint64_t{1} << number(id);
+    if (!tally.jobs[id].done && plan.jobs[id].is_awaited()) undone |= bit_of(id);
   }
   return undone;
 }

@@ -23,7 +23,7 @@ bool has_an_end(const Plan& plan, std::optional<JobId> job) {
 }
 
 bool is_among_jobs(std::uint64_t jobs, std::optional<JobId> job) {
-  return job ? (jobs >> number(*job) & 1) != 0 : jobs != 0;
+  return job ? (jobs & bit_of(*job)) != 0 : jobs != 0;
 }
 
 // `name` has to be one of the result's figures.

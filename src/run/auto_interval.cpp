@@ -12,10 +12,6 @@ namespace racksim {
 
 namespace {
 
-bool is_auto(const JobPlan& job) {
-  return job.trains() && !job.syncer && !job.given->checkpoint.interval;
-}
-
 // Goodput is flat around the optimum: a rate that is off by 20% adds 0.5% to the overhead.
 Batch pilot_batch(double events_in_each) {
   constexpr double pilot_events = 30'000;
@@ -28,10 +24,11 @@ Batch pilot_batch(double events_in_each) {
 // event, the first pilot takes no more checkpoints than it has other events.
 void thin_out_uploads(Plan& pilot, double other_events) {
   double uploads = 0;
-  for (const JobPlan& job : pilot.jobs) uploads += is_auto(job) ? uploads_as_events(pilot, job) : 0;
+  for (const JobPlan& job : pilot.jobs)
+    uploads += has_auto_interval(job) ? uploads_as_events(pilot, job) : 0;
   if (uploads <= other_events) return;
   for (JobPlan& job : pilot.jobs) {
-    if (!is_auto(job) || uploads_as_events(pilot, job) == 0) continue;
+    if (!has_auto_interval(job) || uploads_as_events(pilot, job) == 0) continue;
     TrainingRules& rules = job.training;
     rules.interval = rules.in_whole_steps(
         std::min(scaled(rules.interval, uploads / other_events), pilot.scenario->duration));
@@ -89,6 +86,10 @@ bool escapes_formula(const Plan& plan, const JobPlan& job) {
 
 }  // namespace
 
+bool has_auto_interval(const JobPlan& job) {
+  return job.trains() && !job.syncer && !job.given->checkpoint.interval;
+}
+
 Duration best_interval(const TrainingRules& rules, const UploadTimes& uploads,
                        double rollbacks_per_second, Duration longest, const Running& running) {
   // A cycle of length c takes (exp(rate c) - 1) / rate on average until it gets through.
@@ -118,7 +119,7 @@ Duration best_interval(const TrainingRules& rules, const UploadTimes& uploads,
 }
 
 void choose_intervals(Plan& plan, const Execution& execution) {
-  if (std::none_of(plan.jobs.begin(), plan.jobs.end(), is_auto)) return;
+  if (std::none_of(plan.jobs.begin(), plan.jobs.end(), has_auto_interval)) return;
   const Duration duration = plan.scenario->duration;
   Plan pilot = plan;
   pilot.shortcuts = true;
@@ -129,7 +130,7 @@ void choose_intervals(Plan& plan, const Execution& execution) {
   }
   std::vector<JobId> doubtful;
   for (const JobId id : pilot.jobs.ids()) {
-    if (!is_auto(pilot.jobs[id])) continue;
+    if (!has_auto_interval(pilot.jobs[id])) continue;
     TrainingRules& rules = pilot.jobs[id].training;
     if (tallies.empty()) {
       rules.interval = rules.in_whole_steps(duration);

@@ -13,6 +13,8 @@ struct Running {
   double seconds = 0;  // How long it runs, and so has to build up a chain of deltas.
 };
 
+bool has_auto_interval(const JobPlan& job);
+
 // The whole number of steps, up to `longest`, that keeps the most work when the running job falls
 // back to storage at Poisson times.
 Duration best_interval(const TrainingRules& rules, const UploadTimes& uploads,

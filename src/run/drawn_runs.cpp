@@ -7,6 +7,7 @@
 #include "engine/simgrid_platform.hpp"
 #include "model/simulation.hpp"
 #include "results/figures.hpp"
+#include "run/auto_interval.hpp"
 #include "run/event_budget.hpp"
 #include "run/packing.hpp"
 #include "run/worker_pool.hpp"
@@ -20,8 +21,7 @@ Plan plan_draw(const Plan& stated, const InputDraw& draw, double most_events) {
     plan.emplace(std::move(drawn)).shortcuts = stated.shortcuts;
     for (const JobId id : stated.jobs.ids()) {
       TrainingRules& rules = plan->jobs[id].training;
-      const JobPlan& job = plan->jobs[id];
-      if (job.trains() && !job.syncer && !job.given->checkpoint.interval)
+      if (has_auto_interval(plan->jobs[id]))
         rules.interval = rules.in_whole_steps(stated.jobs[id].training.interval);
     }
     refuse_if_over_budget(*plan, most_events);

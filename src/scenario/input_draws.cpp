@@ -69,6 +69,13 @@ std::vector<InputDraw> draw_inputs(const Scenario& scenario, int count) {
   return draws;
 }
 
+std::vector<double> amounts_of(const std::vector<InputDraw>& draws, std::size_t input) {
+  std::vector<double> amounts;
+  amounts.reserve(draws.size());
+  for (const InputDraw& draw : draws) amounts.push_back(draw[input].amount);
+  return amounts;
+}
+
 void try_draw(const Scenario& stated, const InputDraw& draw,
               const std::function<void(SharedScenario)>& try_out) {
   std::vector<std::size_t> places(draw.size());

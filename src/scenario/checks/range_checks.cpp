@@ -48,8 +48,7 @@ std::string doubt_about_key(const Node& document, const std::string& key) {
   if (std::string doubt = doubt_about_path(document, key); !doubt.empty()) return doubt;
   if (quantity_shape_of(key) != nullptr) return "";
   return "this key is no quantity, so it has no range. Name a time, a rate or another number, or "
-         "try "
-         "its choices with `racksim compare --vary`";
+         "try its choices with `racksim compare --vary`";
 }
 
 std::string doubt_about_stated(const Node* stated, const Shape& shape, const RangeValue& drawn) {

@@ -29,9 +29,7 @@ class Calibrator {
     constexpr int draws_for_each_run = 25;
     draws_ = draw_inputs(*found.scenario, std::min(draws_for_each_run * found.runs, 100'000));
     for (std::size_t input = 0; input < found.scenario->uncertain.size(); ++input) {
-      Column amounts(draws_.size());
-      std::ranges::transform(draws_, amounts.begin(),
-                             [&](const InputDraw& draw) { return draw[input].amount; });
+      Column amounts = amounts_of(draws_, input);
       inputs_.push_back(normal_scores(amounts));
       std::ranges::sort(amounts);
       sorted_inputs_.push_back(std::move(amounts));
