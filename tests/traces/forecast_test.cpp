@@ -88,6 +88,21 @@ TEST(Forecast, FollowsARateThatHasChanged) {
   EXPECT_TRUE(forecast_log(log, a_quarter).figures.outages.holds(8 * 90));
 }
 
+TEST(Forecast, NamesATimeInWhichTheLogIsSilent) {
+  OutageLog log = poisson_log(2, 1, 400);
+  const auto names_it =
+      ::testing::Contains(::testing::HasSubstr("no fault from day 100 to day 130"));
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings,
+              ::testing::Each(::testing::Not(::testing::HasSubstr("no fault from"))));
+  std::erase_if(log.outages, [](const LoggedOutage& outage) {
+    return outage.start > days{100} && outage.start < days{130};
+  });
+  const auto later = std::ranges::upper_bound(log.outages, days{100}, {}, &LoggedOutage::start);
+  later[-1].start = days{100};
+  later->start = days{130};
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings, names_it);
+}
+
 TEST(Forecast, SeesNothingAfterTheOriginOfABackTest) {
   const OutageLog log = poisson_log(2, 1, 400);
   OutageLog worse = log;
@@ -123,6 +138,16 @@ TEST(Forecast, ItsModelGivesItAgainAsAnOutlook) {
   EXPECT_NEAR(drawn.p5, band.p5, 0.1 * band.p5);
   EXPECT_NEAR(drawn.p95, band.p95, 0.1 * band.p95);
   EXPECT_NEAR(result.figure("outlook.hosts_down_max").p95, forecast.spares, 0.15 * forecast.spares);
+}
+
+TEST(Forecast, ItsModelKeepsTheWorstCasesOfABurstyLog) {
+  const char* const trace = std::getenv("RACKSIM_INFINITEHBD_TRACE");
+  if (trace == nullptr) GTEST_SKIP() << "set RACKSIM_INFINITEHBD_TRACE";
+  const ForecastOptions options{{400, 8}, days{90}};
+  const Forecast forecast = forecast_log(read_outage_log({trace}, {}), options);
+  const Result result = run_yaml(fleet_text(options.fleet, days{90}) + forecast.file,
+                                 {"replications=1000", "warmup=null"}, {.outlook = true});
+  EXPECT_NEAR(result.figure("outlook.hosts_down_max").p95, forecast.spares, 0.1 * forecast.spares);
 }
 
 }  // namespace

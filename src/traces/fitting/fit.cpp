@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 #include "base/problems.hpp"
 #include "base/quantity.hpp"
@@ -184,6 +186,25 @@ std::string sources_of(const OutageLog& log, const Fit& fit) {
 
 }  // namespace
 
+void warn_of_silence(const OutageLog& log, std::vector<std::string>& warnings) {
+  constexpr std::chrono::days shortest{14};
+  constexpr double fewest_missing = 30;  // Bursty logs have quiet spells that lack a dozen.
+  const std::vector<LoggedOutage> faults = faults_in(log);
+  Duration silence{};
+  Duration ends{};
+  for (Duration last{}; const LoggedOutage& fault : faults) {
+    const Duration gap = fault.start - std::exchange(last, fault.start);
+    if (gap > silence) std::tie(silence, ends) = std::pair(gap, fault.start);
+  }
+  if (silence < shortest ||
+      static_cast<double>(faults.size()) * to_hours(silence) < fewest_missing * to_hours(log.span))
+    return;
+  warnings.push_back(fmt::format(
+      "The log has no fault from day {:.0f} to day {:.0f}, which counts as a quiet time. If nobody "
+      "kept it then, begin after that with --from.",
+      to_hours(ends - silence) / 24, to_hours(ends) / 24));
+}
+
 void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet) {
   if (fleet.hosts < std::ssize(log.hosts)) {
     refuse(
@@ -241,6 +262,7 @@ Fit fit_log(const OutageLog& whole_log, const FitOptions& options) {
   }
   fit.warnings = warnings_of(log, fit, options.model.has_value());
   warn_of_what_is_left_out(whole_log, fit.warnings);
+  warn_of_silence(whole_log, fit.warnings);
   fit.file =
       heading_comment(log, fit) + sources_of(log, fit) + text_of(fit.chosen, log, outages, fit);
   if (fit.file.size() > most_scenario_bytes) {

@@ -50,6 +50,9 @@ struct Fit {
   std::string file;
 };
 
+// A time in which nobody kept the log cannot be told from one without faults.
+void warn_of_silence(const OutageLog& log, std::vector<std::string>& warnings);
+
 // Both throw InputError if the log cannot be of that fleet.
 void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet);
 Fit fit_log(const OutageLog& whole_log, const FitOptions& options);

@@ -127,6 +127,7 @@ std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Foreca
     warnings.emplace_back(
         "The bands missed this log's own past more often than chance explains. Plan with more "
         "room.");
+  warn_of_silence(log, warnings);
   if (log.given_repair)
     warnings.emplace_back(
         "The log has no ends, so the hosts down rest on the time given with --repair.");

@@ -34,21 +34,21 @@ struct Factor {
   std::string range;
 };
 
-// The lognormal with the same P5 and P95, less the variance that the scenario's runs add
-// themselves.
+// The lognormal with the same P95. Its P5 is raised by the variance that the scenario's runs add
+// themselves. The P95 is not lowered for that, since it is the bursts that decide the spares, and a
+// scale below the forecast's would thin them out.
 Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
   // The tails of its draws have to stay within what the key accepts.
   constexpr double widest_sigma = 1.3;
   std::ranges::sort(drawn);
-  const double low = std::log(percentile(drawn, 0.05));
   const double high = std::log(percentile(drawn, 0.95));
   const double to_p95 = normal_quantile(0.95);
-  const double variance = std::pow((high - low) / 2 / to_p95, 2);
-  const double sigma =
-      std::min(std::sqrt(std::max(variance - variance_of_runs, variance / 4)), widest_sigma);
+  const double whole = (high - std::log(percentile(drawn, 0.05))) / 2 / to_p95;
+  const double own = std::sqrt(std::max(whole * whole - variance_of_runs, whole * whole / 4));
+  const double sigma = std::min((whole + own) / 2, widest_sigma);
   const auto at = [&](double sigmas) {
     return spell_value(
-        std::clamp(std::exp((low + high) / 2), 0.02, 50.0) * std::exp(sigmas * sigma),
+        std::clamp(std::exp(high - to_p95 * sigma), 0.02, 50.0) * std::exp(sigmas * sigma),
         Dimension::number, 3);
   };
   return {at(0), fmt::format("{{low: {}, high: {}}}", at(-to_p95), at(to_p95))};
