@@ -48,7 +48,7 @@ add_layer(model/jobs/training/recovery ON base scenario)
 add_layer(model/jobs/training ON base topology plan model/books model/network model/fleet model/jobs
           model/jobs/training/recovery)
 add_layer(model/jobs/workers ON base model/books model/fleet model/jobs)
-add_layer(model/jobs/learners ON plan model/network model/jobs/training)
+add_layer(model/jobs/learners ON base plan model/network model/jobs/training)
 add_layer(model/jobs/rl ON base model/jobs model/jobs/workers)
 add_layer(model/jobs/serving ON model/jobs/workers)
 add_layer(model ON base plan model/books model/network model/faults model/jobs

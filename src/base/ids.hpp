@@ -1,6 +1,7 @@
 // Distinct types for the things that are numbered, and a vector that only its own ids can index.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -38,6 +39,23 @@ template <class Id>
 constexpr std::uint64_t bit_of(Id id) {
   return std::uint64_t{1} << number(id);
 }
+
+template <class Id>
+constexpr std::uint64_t with_bit(std::uint64_t bits, Id id, bool is_set) {
+  return is_set ? bits | bit_of(id) : bits & ~bit_of(id);
+}
+
+// The ids whose bits are set, in their order.
+template <class Id>
+struct IdsIn {
+  std::uint64_t bits = 0;
+
+  IdsIn begin() const { return *this; }
+  IdsIn end() const { return {}; }
+  Id operator*() const { return Id{std::countr_zero(bits)}; }
+  void operator++() { bits &= bits - 1; }
+  bool operator==(const IdsIn&) const = default;
+};
 
 // The ids from `first` up to, but without, `past`.
 template <class Id>

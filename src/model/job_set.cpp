@@ -41,13 +41,14 @@ JobSet::JobSet(const Plan& plan, const Random& random, Fleet& fleet, Traffic& tr
   }
   for (const Holding& holding : plan.layout.holdings) {
     if (running_.empty() || running_.back().id != holding.job)
-      running_.push_back({holding.job, all_[holding.job].get(), plan.jobs[holding.job].holders()});
+      running_.push_back({holding.job, all_[holding.job].get()});
   }
   for (Running& job : running_) {
-    for (const HolderId holder : job.holders) job.exchanges |= bit_of(holder);
-    // Under power limits, one job's pace also changes the others' caps. Syncs share their links.
     const JobPlan& own = plan.jobs[job.id];
-    job.follows_all_traffic = facility != nullptr || !own.uploads_meet_others || own.syncer;
+    for (const HolderId holder : own.holders()) job.holders |= bit_of(holder);
+    job.has_work = own.training.work.has_value();
+    // Under power limits, one job's pace also changes the others' caps.
+    job.follows_all_traffic = facility != nullptr || !own.uploads_meet_others;
   }
 }
 
@@ -117,7 +118,7 @@ void JobSet::pass_on_traffic(Instant now) {
   traffic_seen_ = traffic_.changes();
   const ExchangeSet retimed = traffic_.take_retimed();
   for (const Running& job : running_) {
-    if (job.follows_all_traffic || (job.exchanges & retimed) != 0)
+    if (job.follows_all_traffic || (job.holders & retimed) != 0)
       job.work->follow_traffic(retimed, now);
   }
   follow_each_other(now);
@@ -131,7 +132,7 @@ void JobSet::follow_each_other(Instant now) {
 // A job finishes only at a deadline of its own, which is therefore where this is asked.
 bool JobSet::retire_finished(Instant now) {
   for (const Running& job : running_) {
-    if (job.work->due() == now) job.work->settle(now);
+    if (job.has_work && job.work->due() == now) job.work->settle(now);
   }
   const auto is_done = [](const Running& job) { return job.work->finished(); };
   if (std::none_of(running_.begin(), running_.end(), is_done)) return false;
@@ -156,7 +157,7 @@ bool JobSet::retire_finished(Instant now) {
 }
 
 bool JobSet::is_concerned(const Running& job, const FleetChange& change) {
-  for (const HolderId holder : job.holders) {
+  for (const HolderId holder : IdsIn<HolderId>{job.holders & change.impacts.concerned()}) {
     if (change.impacts[holder].any()) return true;
   }
   return false;
@@ -176,7 +177,8 @@ bool JobSet::count_strikes(const FleetChange& change) {
       if (impact.fault->course == Course::evicted) ++tally.evictions;
       any = true;
     };
-    for (const HolderId holder : job.holders) count(change.impacts[holder]);
+    for (const HolderId holder : IdsIn<HolderId>{job.holders & change.impacts.concerned()})
+      count(change.impacts[holder]);
   }
   return any;
 }

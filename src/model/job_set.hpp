@@ -37,8 +37,8 @@ class JobSet {
   struct Running {
     JobId id;
     Workload* work;
-    IdRange<HolderId> holders;
-    ExchangeSet exchanges = 0;
+    std::uint64_t holders = 0;  // A bit for each.
+    bool has_work = false;      // Only then can it finish.
     bool follows_all_traffic = true;
   };
 

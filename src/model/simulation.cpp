@@ -25,8 +25,8 @@ class Simulation {
         causes_(plan.faults.causes.size()),
         fleet_(plan, random),
         faults_(plan, random, intervention),
-        traffic_(plan.site, fleet_.network(), fleet_.building_shares(), plan.exchanges(), engine,
-                 plan.shortcuts),
+        traffic_(plan.site, fleet_.network(), fleet_.building_shares(), plan.exchanges(),
+                 plan.sync_rates(), engine, plan.shortcuts),
         facility_(plan.power ? std::make_unique<Facility>(plan, random, faults_.processes(), fleet_,
                                                           causes_)
                              : nullptr),

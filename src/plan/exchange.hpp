@@ -40,6 +40,11 @@ struct Exchange {
   // On average, since not every step need cross buildings.
   double step_seconds(const ExchangeTimes& times) const;
 
+  // The bytes a second that each hop of the ring carries on average.
+  double mean_rate(const Ring& ring, const ExchangeTimes& times) const {
+    return ring.bytes / step_seconds(times) / sync_every;
+  }
+
   // The speed of steps as a share of that at the times `full`, and at most 1.
   double pace(const ExchangeTimes& times, const ExchangeTimes& full) const;
 

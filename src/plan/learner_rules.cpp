@@ -28,9 +28,11 @@ TrainingRules rules_of_whole_job(std::span<const TrainingRules> learners, double
   whole.speed = mean_speed * efficiency;
   if (const auto work = length_of_work(job, whole.step))
     whole.work = gpu_time(whole.gpus, std::max(scaled(*work, 1 / efficiency), one_tick));
-  // The syncer's checkpoints cost nothing, so `auto` takes one after the other.
-  whole.interval =
-      whole.in_whole_steps(job.checkpoint.interval.value_or(resolve_syncer(setting).upload));
+  // The syncer's checkpoints cost its own job nothing, so `auto` takes one after the other. Beside
+  // other jobs, which need the storage too, it keeps to the interval of a learner on its own.
+  const Duration best =
+      setting.scenario.jobs.size() > 1 ? whole.interval : resolve_syncer(setting).upload;
+  whole.interval = whole.in_whole_steps(job.checkpoint.interval.value_or(best));
   whole.stall = no_time;
   return whole;
 }
@@ -54,11 +56,11 @@ void make_learner(TrainingRules& rules, const Job& job, FaultModel& faults) {
 SyncerRules resolve_syncer(const JobSetting& setting) {
   const Job& job = setting.job;
   const Checkpoints& checkpoint = job.checkpoint;
-  const Duration by_size = from_seconds(checkpoint.size.value_or(job.state_bytes()) /
-                                        setting.layout.network.storage_bandwidth);
+  const double bytes = checkpoint.persist ? 0 : checkpoint.size.value_or(job.state_bytes());
+  const Duration by_size = from_seconds(bytes / setting.layout.network.storage_bandwidth);
   return {job.learners.value().quorum,
           job.model ? job.model->parameters * job.model->gradient_bytes : 0,
-          checkpoint.persist.value_or(by_size), checkpoint.persist ? no_time : by_size};
+          checkpoint.persist.value_or(by_size), by_size, bytes};
 }
 
 TrainingRules join_learners(std::span<TrainingRules> learners, const JobSetting& setting,

@@ -10,8 +10,10 @@ namespace racksim {
 struct SyncerRules {
   int quorum = 1;
   double sync_bytes = 0;  // From each learner in each sync, and as many back. 0 without a model.
-  Duration upload{};      // These two are of the syncer's checkpoint.
+  Duration upload{};  // The rest is of the syncer's checkpoint. Its times are with storage alone.
   Duration read{};
+  double checkpoint_bytes = 0;  // 0 where `persist` is given.
+  bool shares_storage = false;  // With another job, so that it has to be a transfer.
 };
 
 SyncerRules resolve_syncer(const JobSetting& setting);

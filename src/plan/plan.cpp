@@ -63,11 +63,14 @@ JobPlan plan_job(const JobSetting& setting, FaultModel& faults) {
 void find_uploads_that_meet(Table<JobId, JobPlan>& jobs) {
   for (JobPlan& job : jobs) {
     for (const JobPlan& other : jobs) {
-      const bool has_cycles = std::ranges::any_of(other.trainers(), [](const JobPlan& trainer) {
-        return trainer.training.checkpoint_bytes > 0 || crosses_bag(trainer.training.exchange);
-      });
+      const bool stores =
+          other.syncer ? other.syncer->checkpoint_bytes > 0 : other.training.checkpoint_bytes > 0;
+      const bool has_cycles = stores || (other.syncer ? other.syncer->sync_bytes > 0
+                                                      : crosses_bag(other.training.exchange));
       if ((&other != &job && has_cycles) || (other.rl && crosses_bag(other.rl->broadcast)))
         job.uploads_meet_others = true;
+      if (&other != &job && stores && job.syncer && job.syncer->checkpoint_bytes > 0)
+        job.syncer->shares_storage = true;
     }
   }
 }
@@ -136,6 +139,15 @@ Exchanges Plan::exchanges() const {
   return all;
 }
 
+Table<HolderId, double> Plan::sync_rates() const {
+  Table<HolderId, double> rates(layout.holdings.size());
+  for (const JobPlan& job : jobs) {
+    for (const JobPlan& learner : job.learners)
+      rates[learner.holder] = job.syncer.value().sync_bytes / to_seconds(learner.training.interval);
+  }
+  return rates;
+}
+
 std::uint64_t Plan::senders() const {
   std::uint64_t holders = 0;
   for (const JobPlan& job : jobs) {
@@ -149,8 +161,12 @@ std::uint64_t Plan::senders() const {
 }
 
 double uploads_as_events(const Plan& plan, const JobPlan& job) {
-  if (job.syncer) return 0;
   const TrainingRules& rules = job.training;
+  if (job.syncer) {
+    const Duration period = std::max(rules.interval, job.syncer->upload);
+    return job.syncer->shares_storage ? to_seconds(plan.scenario->duration) / to_seconds(period)
+                                      : 0;
+  }
   const bool meets =
       rules.checkpoint_bytes > 0 && (job.uploads_meet_others || crosses_bag(rules.exchange));
   if (!meets && !(rules.tells_of_waits && longest_upload(plan, job) > rules.interval)) return 0;

@@ -64,6 +64,8 @@ struct Plan {
 
   // By holder: a gradient exchange, a broadcast or null.
   Exchanges exchanges() const;
+  // By holder, the bytes a second that a learner's syncs send each way at the full pace.
+  Table<HolderId, double> sync_rates() const;
   // A bit for each holder with an exchange or with checkpoints that have a size.
   std::uint64_t senders() const;
   // Whether any fault, outage of the grid or overload can come.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace racksim {
 
@@ -32,6 +33,7 @@ Facility::Facility(const Plan& plan, const Random& random, FaultProcesses& proce
   for (const BuildingPower& rated : rules_.buildings)
     halls_.add({&rated, 0, rules_.levels_under(rated.standing_cap)});
   jobs_ = Table<HolderId, Consumer>(plan.layout.holdings.size(), {nullptr, no_load()});
+  groups_.resize(divide_up(jobs_.size(), jobs_in_group));
   if (const auto& given = rules_.given->dimmer) dimmer_.emplace(rules_, *given);
 }
 
@@ -59,6 +61,7 @@ std::optional<Fault> Facility::pass_warm_up() {
   }
   for (const HolderId id : jobs_.ids()) disconnect(id, time_zero);
   for (Consumer& job : jobs_) job.meter = {};
+  std::ranges::fill(groups_, SiteDraw{});
   meter_ = {};
   drops_ = 0;
   return dark_at_start_;
@@ -79,11 +82,17 @@ void Facility::open_books(Observer observer) {
 
 void Facility::set_load(HolderId job, const Load& load, Instant now) {
   Consumer& consumer = jobs_[job];
-  if (load == consumer.load) return;
+  // The stages of a stop differ only in where their energy is booked.
+  const Bucket before = std::exchange(consumer.load.bucket, load.bucket);
+  if (load == consumer.load) {
+    if (load.bucket != before) consumer.meter.book_to(load.bucket, *consumer.trained, now);
+    return;
+  }
   count_gpus(consumer.load, -1);
   consumer.load = load;
   count_gpus(load, 1);
   measure(consumer, now);
+  add_up_group(number(job) / jobs_in_group);
   review(now);
 }
 
@@ -162,12 +171,16 @@ void Facility::measure(Consumer& job, Instant now) {
 
 void Facility::measure_all(Instant now) {
   for (Consumer& job : jobs_) measure(job, now);
+  for (int group = 0; group < std::ssize(groups_); ++group) add_up_group(group);
   review(now);
 }
 
-void Facility::review(Instant now) {
-  SiteDraw site{.spares = idle_watts_};
-  for (const Consumer& job : jobs_) {
+void Facility::add_up_group(int group) {
+  SiteDraw& site = groups_[group] = {};
+  const int first = group * jobs_in_group;
+  for (const HolderId id :
+       IdRange<HolderId>{first, std::min(first + jobs_in_group, jobs_.size())}) {
+    const Consumer& job = jobs_[id];
     const JobDraw& draw = job.meter.draw();
     site.spares -= draw.if_idle;
     site.all.peak += draw.working.peak + draw.resting;
@@ -177,6 +190,11 @@ void Facility::review(Instant now) {
     if (job.load.state == Load::State::running && !job.load.busy)
       site.swing += draw.working.peak - draw.working.low;
   }
+}
+
+void Facility::review(Instant now) {
+  SiteDraw site{.spares = idle_watts_};
+  for (const SiteDraw& group : groups_) site += group;
   site.spares = std::max(0.0, site.spares);
   for (double* watts : {&site.all.peak, &site.all.mean, &site.all.low}) *watts += site.spares;
   if (observer_.listening() && site.all != meter_.draw().all) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "model/facility/breakers.hpp"
 #include "model/facility/dimmer.hpp"
@@ -56,12 +57,16 @@ class Facility {
     GpuTime stalled = 0;
   };
 
+  // The draws of so many holders are added up together, so that a change need not visit all.
+  static constexpr int jobs_in_group = 8;
+
   Load no_load() const {
     return {.held = GpusByBuilding(halls_.size()), .live = GpusByBuilding(halls_.size())};
   }
   void count_gpus(const Load& load, int sign);
   void measure(Consumer& job, Instant now);
   void measure_all(Instant now);
+  void add_up_group(int group);
   void review(Instant now);
   void step_dimmer(Instant now);
   void follow_grid(Instant now);
@@ -77,6 +82,7 @@ class Facility {
   Ramps ramps_;
   double idle_watts_ = 0;  // Of the site with no job.
   Table<HolderId, Consumer> jobs_;
+  std::vector<SiteDraw> groups_;
   SiteMeter meter_;
   std::optional<Dimmer> dimmer_;
   Breakers breakers_;

@@ -30,12 +30,14 @@ template <class LevelsOf>
 WattsAtLevels add_up_halls(const Load& load, const Halls& halls, LevelsOf levels_of) {
   WattsAtLevels watts;
   for (const BuildingId id : halls.ids()) {
+    if (load.held[id] == 0) continue;
     const double held = halls[id].gpu_watts * load.held[id];
     watts.held += held;
     watts.held_at_rest += held * levels_of(halls[id]).rest;
   }
   if (load.state == Load::State::stopped) return watts;
   for (const BuildingId id : halls.ids()) {
+    if (load.live[id] == 0) continue;
     const Levels& levels = levels_of(halls[id]);
     const double live = halls[id].gpu_watts * load.live[id];
     watts.live_at_rest += live * levels.rest;

@@ -16,6 +16,12 @@ class JobMeter {
   // on steps so far, and the rest of its running time went to checkpoints.
   void change_to(const JobDraw& draw, Duration trained, Instant now);
 
+  // For the same draw under another bucket.
+  void book_to(Bucket bucket, Duration trained, Instant now) {
+    change_to(draw_, trained, now);
+    draw_.bucket = bucket;
+  }
+
   // Steps cannot know whether they will be kept, so their energy is split as their time was.
   // `stalled` is the part of `waiting` that rollout workers spent up, whose energy is known.
   void add_to(PowerTally& tally, Ledger ledger, GpuTime stalled) const;
@@ -33,6 +39,16 @@ struct SiteDraw {
   double spares = 0;  // GPUs in no job.
   double swing = 0;
   double still_to_rise = 0;
+
+  SiteDraw& operator+=(const SiteDraw& other) {
+    all.peak += other.all.peak;
+    all.mean += other.all.mean;
+    all.low += other.all.low;
+    spares += other.spares;
+    swing += other.swing;
+    still_to_rise += other.still_to_rise;
+    return *this;
+  }
 };
 
 class SiteMeter {

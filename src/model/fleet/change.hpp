@@ -42,12 +42,51 @@ struct Impact {
   void clear() {
     corrupted = hidden_changed = false;
     planned_evictions = 0;
+    network = {};
     opened.clear();
     for (auto* ranks : {&wiped, &stopped, &filled, &moved, &reinforced}) ranks->clear();
   }
 };
 
-using Impacts = Table<HolderId, Impact>;
+// By holder. Most changes concern one of them, so only those that were written to are visited.
+class Impacts {
+ public:
+  explicit Impacts(int holders) : all_(holders) {}
+
+  void begin(const Fault* fault) {
+    for (const HolderId holder : touched()) all_[holder].clear();
+    touched_ = 0;
+    fault_ = fault;
+    network_ = {};
+  }
+  Impact& on(HolderId holder) {
+    if ((touched_ & bit_of(holder)) == 0) all_[holder].fault = fault_;
+    touched_ |= bit_of(holder);
+    return all_[holder];
+  }
+  // A change of the network concerns all.
+  void end(const NetworkChange& network, CauseId repaired) {
+    network_ = network;
+    for (const HolderId holder : network.any() ? ids() : IdRange<HolderId>{}) on(holder);
+    for (const HolderId holder : touched()) {
+      all_[holder].network = network;
+      all_[holder].repaired = repaired;
+    }
+  }
+
+  const Impact& operator[](HolderId holder) const { return all_[holder]; }
+  IdRange<HolderId> ids() const { return all_.ids(); }
+  // A bit for each holder that may be concerned.
+  std::uint64_t concerned() const { return touched_; }
+  IdsIn<HolderId> touched() const { return {touched_}; }
+  const NetworkChange& network() const { return network_; }
+
+ private:
+  Table<HolderId, Impact> all_;
+  std::uint64_t touched_ = 0;
+  const Fault* fault_ = nullptr;
+  NetworkChange network_;
+};
 
 struct FleetChange {
   const Fault* fault = nullptr;

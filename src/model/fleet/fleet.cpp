@@ -93,14 +93,15 @@ const FleetChange& Fleet::fail(const Fault& fault, Instant now) {
   take_out(fault, now);
   if (!fault.is_planned()) return end_change();
   // A job moves off in good order, and suffers only where it has nowhere to go.
-  for (Impact& impact : change_.impacts) std::swap(impact.wiped, impact.moved);
+  for (const HolderId holder : change_.impacts.touched())
+    std::swap(change_.impacts.on(holder).wiped, change_.impacts.on(holder).moved);
   while (evictions_.next() == now) {
     const DomainId domain = evictions_.take();
     evict(domain, now);
     refill_after_change_in(layout_.domains[domain].pool, now);
   }
-  for (const HolderId holder : placements_.ids()) {
-    std::erase_if(change_.impacts[holder].stopped, [&](Span ranks) {
+  for (const HolderId holder : change_.impacts.touched()) {
+    std::erase_if(change_.impacts.on(holder).stopped, [&](Span ranks) {
       return placements_[holder].is_whole(
           ReplicaId{layout_.holdings[holder].replicas_of(ranks).first});
     });
@@ -112,7 +113,7 @@ void Fleet::add_ranks(const Reach& reach, std::vector<Span> Impact::*ranks) {
   for (const DomainId domain : reach.domains) {
     const Occupancy::Tenant& tenant = occupancy_.tenant(domain);
     if (tenant.exists())
-      occupancy_.add_ranks(domain, reach.gpus, change_.impacts[tenant.holder].*ranks);
+      occupancy_.add_ranks(domain, reach.gpus, change_.impacts.on(tenant.holder).*ranks);
   }
 }
 
@@ -131,8 +132,10 @@ void Fleet::take_in(const Fault& fault, Instant now) {
 
 void Fleet::tell_of(const Fault& fault, Instant now) const {
   const bool takes_out = fault.repair > no_time;
-  const observed::PartEvent event{fault.cause, fault.part.component, fault.part.index,
-                                  std::ranges::any_of(change_.impacts, &Impact::struck),
+  bool strikes = false;
+  for (const HolderId holder : change_.impacts.touched())
+    strikes |= change_.impacts[holder].struck();
+  const observed::PartEvent event{fault.cause, fault.part.component, fault.part.index, strikes,
                                   takes_out && !fault.blamed};
   if (fault.course == Course::hidden) {
     observer_.note(
@@ -209,7 +212,7 @@ const FleetChange& Fleet::finish_repair() {
 void Fleet::leave_remote_spares(Instant now) {
   const Departure& departure = remote_.next_departure();
   departure_.cause = departure.cause;
-  Impact& impact = change_.impacts[departure.holder];
+  Impact& impact = change_.impacts.on(departure.holder);
   change_.fault = impact.fault = &departure_;
   for (const auto& [place, to] : departure.steps) {
     if (occupancy_.is_cold(to)) cold_.bring_in_now(to);
@@ -235,8 +238,8 @@ void Fleet::evict(DomainId domain, Instant now) {
   eviction_.part = {Component::domain, domain, number(domain)};
   observer_.about(tenant.holder).note(now, observed::Eviction{eviction_.cause, domain});
   add_ranks(reach_of(layout_, eviction_.part), &Impact::wiped);
-  change_.impacts[tenant.holder].fault = &eviction_;
-  if (change_.fault != &eviction_) ++change_.impacts[tenant.holder].planned_evictions;
+  change_.impacts.on(tenant.holder).fault = &eviction_;
+  if (change_.fault != &eviction_) ++change_.impacts.on(tenant.holder).planned_evictions;
   placements_[tenant.holder].vacate(tenant.place);
   shortages_[tenant.holder].cause = eviction_.cause;
 }
@@ -257,6 +260,7 @@ const FleetChange& Fleet::release(JobId job, Instant now) {
   for (Placement& placement : placements_) {
     if (placement.holding().job == job) placement.close();
   }
+  books_.follow_wants();
   tell_of_moves(now);
   refill_all(now);
   return end_change();
@@ -276,9 +280,10 @@ const FleetChange& Fleet::open_next() {
     for (const PlaceId place : holding.places.ids()) {
       if (holding.places[place].opens != now || placements_[holder].is_closed()) continue;
       placements_[holder].open(place);
-      change_.impacts[holder].opened.push_back(place);
+      change_.impacts.on(holder).opened.push_back(place);
     }
   }
+  books_.follow_wants();
   change_.network.bag = change_.power_changed = true;
   follow_connections(now);
   return end_change();
@@ -326,10 +331,7 @@ void Fleet::begin_change(Instant now, const Fault* fault) {
   change_.network = {};
   change_.repair.reset();
   change_.power_changed = false;
-  for (Impact& impact : change_.impacts) {
-    impact.clear();
-    impact.fault = fault;
-  }
+  change_.impacts.begin(fault);
   books_.charge_until(now);
 }
 
@@ -339,15 +341,13 @@ const FleetChange& Fleet::end_change() {
   if (connections_.has_moves()) follow_building_shares();
   for (const HolderId holder :
        remote_.can_slow_anyone() ? placements_.ids() : IdRange<HolderId>{}) {
-    const Fault* const fault = change_.impacts[holder].fault;
+    const bool is_touched = (change_.impacts.concerned() & bit_of(holder)) != 0;
+    const Fault* const fault = is_touched ? change_.impacts[holder].fault : change_.fault;
     const bool sent_it = change_.fault != nullptr && fault != nullptr;
     remote_.follow(placements_[holder], sent_it ? fault->cause : shortages_[holder].cause,
                    changed_at_);
   }
-  for (Impact& impact : change_.impacts) {
-    impact.network = change_.network;
-    impact.repaired = change_.repair ? change_.repair->cause : no_id<CauseId>;
-  }
+  change_.impacts.end(change_.network, change_.repair ? change_.repair->cause : no_id<CauseId>);
   return change_;
 }
 
@@ -362,13 +362,13 @@ void Fleet::mend(const Reach& reach) {
         const int seated = occupancy_.seated(domain);
         occupancy_.reseat(domain, reach.gpus);
         if (occupancy_.seated(domain) > seated)
-          change_.impacts[tenant.holder].reinforced.push_back(ranks);
+          change_.impacts.on(tenant.holder).reinforced.push_back(ranks);
         hidden_.follow_move(domain);
         degraded_.follow(tenant, changed_at_);
         if (!holding.borrows) continue;
       } else {
         placements_[tenant.holder].vacate(tenant.place);
-        change_.impacts[tenant.holder].stopped.push_back(ranks);
+        change_.impacts.on(tenant.holder).stopped.push_back(ranks);
         books_.count_swap(holding.job, !reach.whole_domains());
       }
     }
@@ -386,16 +386,19 @@ bool Fleet::stays(DomainId domain, const Occupancy::Tenant& tenant) const {
 // Owners come first, then the reserve of cold spares, and then those that borrow. While an owner
 // has a degraded domain, idle spares are kept ready for its next interruption.
 void Fleet::refill(PoolId pool, Instant now) {
-  auto placement = placements_.begin();
-  for (; placement != placements_.end() && !placement->holding().borrows; ++placement)
-    placement->fill(pool);
+  const auto fill = [&](bool borrowers) {
+    for (const HolderId holder : IdsIn<HolderId>{occupancy_.short_holders()}) {
+      if (layout_.holdings[holder].borrows == borrowers) placements_[holder].fill(pool);
+    }
+  };
+  fill(false);
   if (degraded_.are_allowed()) tell_of_moves(now);
   const bool keeps_spares = degraded_.count_in(pool) > 0;
   if (cold_.exist()) {
     call_cold_spares(pool, now);
     if (!keeps_spares) cold_.set_surplus_aside(pool);
   }
-  for (; placement != placements_.end() && !keeps_spares; ++placement) placement->fill(pool);
+  if (!keeps_spares) fill(true);
   const Fault* const fault = change_.fault;
   evictions_.review(pool, now, fault != nullptr && fault->is_planned() && fault != &eviction_);
   books_.watch_spares(pool);
@@ -427,7 +430,7 @@ void Fleet::tell_of_moves(Instant now) {
     connections_.note_move(holder);
     hidden_.follow_move(move.domain);
     if (move.joined)
-      change_.impacts[holder].filled.push_back(layout_.holdings[holder].places[place].ranks);
+      change_.impacts.on(holder).filled.push_back(layout_.holdings[holder].places[place].ranks);
     const Observer about = observer_.about(holder);
     move.joined ? about.note(now, observed::DomainJoined{{move.domain, place}})
                 : about.note(now, observed::DomainLeft{{move.domain, place}});

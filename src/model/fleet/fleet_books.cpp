@@ -9,6 +9,13 @@ void FleetBooks::open() {
   tally_ = {};
   std::fill(jobs_.begin(), jobs_.end(), HoldingTally{});
   tally_.spare_domains_free_min = occupancy_.fit_spares();
+  follow_wants();
+}
+
+void FleetBooks::follow_wants() {
+  std::fill(wanted_gpus_.begin(), wanted_gpus_.end(), 0);
+  for (const Placement& placement : placements_)
+    wanted_gpus_[placement.holding().job] += placement.wanted_gpus();
 }
 
 void FleetBooks::charge_until(Instant now) {
@@ -19,14 +26,18 @@ void FleetBooks::charge_until(Instant now) {
   fit_spares_.add(occupancy_.fit_spares(), length);
   if (degraded_domains_ > 0) degraded_seconds_ += degraded_domains_ * to_seconds(length);
   tally_.provisioned += gpu_time(provisioned_gpus_, length);
+  for (const JobId id : jobs_.ids()) {
+    jobs_[id].wanted += gpu_time(wanted_gpus_[id], length);
+    jobs_[id].held += gpu_time(wanted_gpus_[id], length);
+  }
   bool an_owner_is_short = false;
   JobId last_short = no_id<JobId>;  // A job's holders come together.
-  for (const Placement& placement : placements_) {
+  for (const HolderId holder : IdsIn<HolderId>{occupancy_.short_holders()}) {
+    const Placement& placement = placements_[holder];
     const Holding& holding = placement.holding();
     HoldingTally& job = jobs_[holding.job];
-    job.wanted += gpu_time(placement.wanted_gpus(), length);
-    job.held += gpu_time(placement.held_gpus(), length);
-    if (placement.held_gpus() == placement.wanted_gpus() || holding.job == last_short) continue;
+    job.held -= gpu_time(placement.wanted_gpus() - placement.held_gpus(), length);
+    if (holding.job == last_short) continue;
     last_short = holding.job;
     job.short_of_hardware += length;
     an_owner_is_short = an_owner_is_short || !holding.borrows;

@@ -11,7 +11,11 @@ class FleetBooks {
  public:
   FleetBooks(const Hardware& hardware, const Occupancy& occupancy, const Placements& placements,
              int jobs)
-      : hardware_(hardware), occupancy_(occupancy), placements_(placements), jobs_(jobs) {}
+      : hardware_(hardware),
+        occupancy_(occupancy),
+        placements_(placements),
+        jobs_(jobs),
+        wanted_gpus_(jobs) {}
 
   // At time 0. What was counted before is forgotten.
   void open();
@@ -21,6 +25,8 @@ class FleetBooks {
   LevelTimes hosts_down_times() const { return hosts_down_.times(); }
   const HoldingTally& of(JobId job) const { return jobs_[job]; }
 
+  // After places have opened or closed.
+  void follow_wants();
   void set_degraded(int domains) { degraded_domains_ = domains; }
   void provision(int gpus) { provisioned_gpus_ += gpus; }
   void count_swap(JobId job, bool hosts_ran_out) {
@@ -41,6 +47,7 @@ class FleetBooks {
   Gauge fit_spares_;
   FleetTally tally_;
   Table<JobId, HoldingTally> jobs_;
+  Table<JobId, int> wanted_gpus_;
 };
 
 }  // namespace racksim

@@ -29,8 +29,8 @@ void HiddenFaults::add(const Fault& fault) {
 void HiddenFaults::remove(const Fault& fault, Impacts& impacts) {
   const auto entry = oldest_with_key(by_key_, fault.key);
   const Hidden& hidden = entry->second;
-  for (const HolderId holder : impacts.ids())
-    impacts[holder].corrupted = (hidden.corrupted & bit_of(holder)) != 0;
+  for (const HolderId holder : IdsIn<HolderId>{hidden.corrupted})
+    impacts.on(holder).corrupted = true;
   for (const DomainId domain : hidden.reach.domains) {
     std::erase(domains_[domain].faults, &hidden);
     mark_stale(domain);
@@ -64,8 +64,7 @@ bool HiddenFaults::is_gone(const Fault& fault) const {
 
 void HiddenFaults::set_corrupted(std::uint64_t key, HolderId holder, bool corrupted) {
   Hidden& hidden = oldest_with_key(by_key_, key)->second;
-  hidden.corrupted =
-      corrupted ? hidden.corrupted | bit_of(holder) : hidden.corrupted & ~bit_of(holder);
+  hidden.corrupted = with_bit(hidden.corrupted, holder, corrupted);
   std::set<AilingRanks>& yet_to_corrupt = holders_[holder].yet_to_corrupt;
   for (const DomainId domain : hidden.reach.domains) {
     for (const AilingRanks& ailing : domains_[domain].ailing) {
@@ -89,7 +88,7 @@ void HiddenFaults::forget_ranks(DomainId id, Impacts& impacts) {
   for (const AilingRanks& ailing : domain.ailing) {
     holders_[domain.holder].ailing.erase(ailing);
     holders_[domain.holder].yet_to_corrupt.erase(ailing);
-    impacts[domain.holder].hidden_changed = true;
+    impacts.on(domain.holder).hidden_changed = true;
   }
   domain.ailing.clear();
 }
@@ -109,7 +108,7 @@ void HiddenFaults::look_up_ranks(DomainId id, Impacts& impacts) {
       holders_[domain.holder].ailing.insert(ailing);
       if (ailing.corrupts() && (hidden->corrupted & bit_of(domain.holder)) == 0)
         holders_[domain.holder].yet_to_corrupt.insert(ailing);
-      impacts[domain.holder].hidden_changed = true;
+      impacts.on(domain.holder).hidden_changed = true;
     }
   }
 }

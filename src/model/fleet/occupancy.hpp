@@ -66,6 +66,12 @@ class Occupancy {
   std::vector<DomainId> standing_by(PoolId pool, const Section& section) const;
   bool is_cold(DomainId domain) const { return hardware_.is_cold(domain); }
 
+  // A bit for each holder with an empty place.
+  std::uint64_t short_holders() const { return short_holders_; }
+  void set_short(HolderId holder, bool is_short) {
+    short_holders_ = with_bit(short_holders_, holder, is_short);
+  }
+
   // Domains that were taken or given up since the last call to forget_moves().
   const std::vector<Move>& moves() const { return moves_; }
   void forget_moves() { moves_.clear(); }
@@ -96,6 +102,7 @@ class Occupancy {
   Table<PoolId, PoolState> pools_;
   std::vector<Move> moves_;
   int fit_spares_ = 0;
+  std::uint64_t short_holders_ = 0;
 };
 
 }  // namespace racksim

@@ -34,6 +34,7 @@ void Placement::open(PlaceId id) {
   pools_[place.pool].empty.set(place.index_in_pool, true);
   pools_[place.pool].has_places = true;
   wanted_gpus_ += place.ranks.count;
+  occupancy_.set_short(id_, true);
   for (const ReplicaId replica : holding_.replicas_of(place.ranks)) {
     if (is_whole(replica)) --whole_replicas_;
     is_open_.set(number(replica), true);
@@ -51,6 +52,7 @@ void Placement::close() {
   vacate_all();
   std::fill(pools_.begin(), pools_.end(), PoolState{BitSet(0)});
   wanted_gpus_ = 0;
+  occupancy_.set_short(id_, false);
   closed_ = true;
 }
 
@@ -145,12 +147,15 @@ bool Placement::has_spare_for(const Place& place) const {
 
 double Placement::strength(ReplicaId replica) const {
   double weakest = 1;
-  for (const PlaceId id : places_of_[replica]) {
-    const int seated = occupancy_.seated(domain_in_[id]);
-    const int ranks = holding_.places[id].ranks.count;
-    if (seated < ranks) weakest = std::min(weakest, static_cast<double>(seated) / ranks);
-  }
+  for (const PlaceId place : places_of_[replica]) weakest = std::min(weakest, strength(place));
   return weakest;
+}
+
+double Placement::strength(PlaceId place) const {
+  if (domain_in_[place] == no_id<DomainId>) return 1;
+  const int seated = occupancy_.seated(domain_in_[place]);
+  const int ranks = holding_.places[place].ranks.count;
+  return seated < ranks ? static_cast<double>(seated) / ranks : 1;
 }
 
 bool Placement::would_take(DomainId spare, const Place& place) const {
@@ -199,6 +204,7 @@ PlaceId Placement::find_donor(const Place& place, int gpus) const {
 void Placement::count_held(DomainId domain, int gpus) {
   const BuildingId building = layout_.domains[domain].building;
   held_gpus_ += gpus;
+  occupancy_.set_short(id_, held_gpus_ < wanted_gpus_);
   held_by_building_[building] += gpus;
   if (holding_.gpus_in[building] == 0) remote_gpus_ += gpus;
 }

@@ -40,6 +40,8 @@ class Placement {
   }
   // Of a whole replica, the share of its GPUs that work in its weakest domain.
   double strength(ReplicaId replica) const;
+  // Of one place. An empty one counts as whole.
+  double strength(PlaceId place) const;
   int whole_replicas() const { return whole_replicas_; }
   int held_gpus() const { return held_gpus_; }
   const Table<BuildingId, int>& held_by_building() const { return held_by_building_; }

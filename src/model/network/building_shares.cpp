@@ -5,9 +5,15 @@
 
 namespace racksim {
 
-BuildingShares::BuildingShares(const Layout& layout) : layout_(layout) {
+BuildingShares::BuildingShares(const Layout& layout)
+    : layout_(layout), holders_in_(layout.buildings.size()) {
   for (const Holding& holding : layout.holdings)
-    holders_.add({holding.gpus_in, layout.can_change_buildings(holding)});
+    note_buildings_of(holders_.add({holding.gpus_in, layout.can_change_buildings(holding)}));
+}
+
+void BuildingShares::note_buildings_of(HolderId holder) {
+  for (const BuildingId id : holders_in_.ids())
+    holders_in_[id] = with_bit(holders_in_[id], holder, of(holder)[id] > 0);
 }
 
 bool BuildingShares::follow(HolderId holder, const Table<BuildingId, int>& held) {
@@ -22,6 +28,7 @@ bool BuildingShares::follow(HolderId holder, const Table<BuildingId, int>& held)
     has_moved = has_moved || std::abs(gpus_in(id) - spread.gpus[id]) * steps > spread.gpus[id];
   if (!has_moved || *std::max_element(held.begin(), held.end()) == 0) return false;
   for (const BuildingId id : held.ids()) spread.gpus[id] = gpus_in(id);
+  note_buildings_of(holder);
   return true;
 }
 

@@ -14,6 +14,9 @@ class BuildingShares {
   // The GPUs by which each building takes part.
   const Table<BuildingId, int>& of(HolderId holder) const { return holders_[holder].gpus; }
 
+  // A bit for each holder that takes part there.
+  std::uint64_t holders_in(BuildingId building) const { return holders_in_[building]; }
+
   // Returns whether the holder's spread changed. One that holds nothing keeps it.
   bool follow(HolderId holder, const Table<BuildingId, int>& held);
 
@@ -23,8 +26,11 @@ class BuildingShares {
     bool roams = false;  // Whether the holder can change buildings.
   };
 
+  void note_buildings_of(HolderId holder);
+
   const Layout& layout_;
   Table<HolderId, Shares> holders_;
+  Table<BuildingId, std::uint64_t> holders_in_;
 };
 
 }  // namespace racksim

@@ -9,6 +9,7 @@ namespace {
 
 // Memory must not grow with the length of a run.
 constexpr std::size_t most_remembered_numbers = 400'000;
+constexpr std::size_t more_for_each_pair = 1'000;  // Of rings, since a contest holds every pair.
 constexpr std::size_t most_remembered_links = 100'000;
 
 }  // namespace
@@ -94,40 +95,32 @@ void Lanes::find_neighbours(BagState& state) const {
   }
 }
 
-ExchangeSet Lanes::exchanges_in(BuildingId zone, ExchangeSet among) const {
-  if (zone == bag_zone) return among & bag_->crossing;
-  ExchangeSet found = 0;
-  for (ExchangeSet left = among & present_; left != 0; left &= left - 1) {
-    const HolderId holder{std::countr_zero(left)};
-    if (building_shares_.of(holder)[zone] > 0) found |= bit_of(holder);
-  }
-  return found;
-}
-
 const Bandwidths& Lanes::bandwidths(BuildingId zone) const {
   return zone == bag_zone ? bag_->bandwidths : health_.bandwidths();
 }
 
 const Sharing& Lanes::share(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside) {
-  beside = exchanges_in(zone, beside);
+  beside &= exchanges_in(zone);
   key_.clear();
   const auto append = [&](auto part) { key_.push_back(static_cast<char32_t>(part)); };
   append(zone);
   append(zone == bag_zone ? bag_->number : health_.lost_paths(zone));
   for (const LaneId lane : flows) append(lane);
   append(no_id<LaneId>);
-  for (ExchangeSet left = zone == bag_zone ? 0 : beside; left != 0; left &= left - 1) {
-    append(std::countr_zero(left));
-    append(building_shares_.of(HolderId{std::countr_zero(left)})[zone]);
+  for (const HolderId holder : IdsIn<HolderId>{zone == bag_zone ? 0 : beside}) {
+    append(holder);
+    append(building_shares_.of(holder)[zone]);
   }
-  if (!remembers_ || remembered_size_ > most_remembered_numbers) {
+  const auto rings = static_cast<std::size_t>(std::popcount(bag_->crossing));
+  if (!remembers_ ||
+      remembered_size_ > most_remembered_numbers + more_for_each_pair * rings * rings) {
     remembered_.clear();
     remembered_size_ = 0;
   }
   const auto [known, is_new] = remembered_.try_emplace(key_);
   Contest& contest = known->second;
   if (is_new) begin_contest(contest, zone, flows);
-  if (is_new || contest.beside != beside) add_exchanges(contest, beside);
+  if (is_new || contest.sharing.beside != beside) add_exchanges(contest, beside);
   return contest.sharing;
 }
 
@@ -203,8 +196,8 @@ void Lanes::let_rings_meet(const Contest& contest, Stage& first, Stage& second) 
     const double together =
         stage->bytes / *std::min_element(rates.begin() + from, rates.begin() + past);
     if (together > stage->sending) {
-      stage->delays.emplace_back(other->holder, other->busy * (together - stage->sending));
-      std::ranges::sort(stage->delays);
+      const std::pair delay(other->holder, other->busy * (together - stage->sending));
+      stage->delays.insert(std::ranges::upper_bound(stage->delays, delay), delay);
     }
     from = past;
   }
@@ -213,8 +206,8 @@ void Lanes::let_rings_meet(const Contest& contest, Stage& first, Stage& second) 
 // Each exchange is measured once, beside the flows and beside each other one. Any set of them then
 // takes only arithmetic.
 void Lanes::measure_stages(Contest& contest, ExchangeSet holders) {
-  for (ExchangeSet left = holders & ~contest.measured; left != 0; left &= left - 1) {
-    Stage added = measure_stage(contest, HolderId{std::countr_zero(left)});
+  for (const HolderId holder : IdsIn<HolderId>{holders & ~contest.measured}) {
+    Stage added = measure_stage(contest, holder);
     if (added.bytes == 0) continue;
     // In a fabric each job keeps to the ports of its own GPUs.
     for (Stage& other : contest.zone == bag_zone ? std::span(contest.stages) : std::span<Stage>{}) {
@@ -231,8 +224,8 @@ void Lanes::measure_stages(Contest& contest, ExchangeSet holders) {
 // An exchange is on the links for a part of each step, and only then slows the other flows.
 void Lanes::add_exchanges(Contest& contest, ExchangeSet beside) {
   measure_stages(contest, beside);
-  contest.beside = beside;
   Sharing& sharing = contest.sharing;
+  sharing.beside = beside;
   const std::vector<double>& alone = sharing.rates_alone;
   sharing.rates = alone;
   sharing.flows_are_slowed = false;

@@ -32,6 +32,7 @@ struct Sharing {
   std::vector<double> rates;                 // Bytes a second for each flow, averaged over a step.
   std::vector<double> rates_alone;           // Each flow's rate while no exchange is on the links.
   Table<HolderId, double> exchange_seconds;  // Each exchange's stage in the zone, beside the flows.
+  ExchangeSet beside = 0;                    // The exchanges that are in the zone.
   bool flows_are_slowed = false;             // Whether an exchange slows any flow.
 };
 
@@ -59,6 +60,13 @@ class Lanes {
     return bag_->at_full_rate[holder];
   }
 
+  const Ring& ring(HolderId holder) const { return bag_->rings[holder]; }
+  // The exchanges whose rings send anything.
+  ExchangeSet crossing() const { return bag_->crossing; }
+  ExchangeSet exchanges_in(BuildingId zone) const {
+    return zone == bag_zone ? crossing() : present_ & building_shares_.holders_in(zone);
+  }
+
   // For flows of one zone. What it returns holds until the next call. If the lanes remember, it is
   // worked out once for each combination of bandwidths and flows.
   const Sharing& share(BuildingId zone, std::span<const LaneId> flows, ExchangeSet beside);
@@ -79,7 +87,7 @@ class Lanes {
     Bandwidths bandwidths;
     std::deque<KnownRoute> routes;  // By lane.
     Table<HolderId, Ring> rings;
-    ExchangeSet crossing = 0;                 // The exchanges whose rings send anything.
+    ExchangeSet crossing = 0;
     Table<HolderId, ExchangeSet> neighbours;  // The rings that have a link in common with each.
     Table<HolderId, ExchangeTimes> at_full_rate;
   };
@@ -101,12 +109,10 @@ class Lanes {
     std::vector<const Route*> routes;  // Null for a flow without a path.
     ExchangeSet measured = 0;
     std::vector<Stage> stages;  // By holder, of those that send anything.
-    ExchangeSet beside = 0;     // Those that `sharing` is for.
     Sharing sharing;
   };
 
   void find_neighbours(BagState& state) const;
-  ExchangeSet exchanges_in(BuildingId zone, ExchangeSet among) const;
   std::vector<double> rates_of(std::span<const Route* const> routes, BuildingId zone);
   void begin_contest(Contest& contest, BuildingId zone, std::span<const LaneId> flows);
   std::vector<double> rates_beside(const Contest& contest,

@@ -7,16 +7,17 @@
 namespace racksim {
 
 Traffic::Traffic(const Site& site, const NetworkHealth& health,
-                 const BuildingShares& building_shares, Exchanges exchanges, Engine& engine,
-                 bool shortcuts)
+                 const BuildingShares& building_shares, Exchanges exchanges, SyncRates sync_rates,
+                 Engine& engine, bool shortcuts)
     : lanes_(site, health, building_shares, std::move(exchanges), engine, shortcuts),
+      syncs_(lanes_, std::move(sync_rates)),
       health_(health),
       engine_(engine),
       runs_in_engine_(!shortcuts),
       exchanging_(lanes_.present()),
       idle_times_(lanes_.exchanges().size()),
       exchange_times_(idle_times_),
-      earlier_times_(idle_times_),
+      next_times_(idle_times_),
       load_(site.links().size()) {
   for (const Exchange* exchange : lanes_.exchanges())
     idle_inside_.add(
@@ -69,10 +70,13 @@ std::optional<Transfer> Traffic::advance(Instant now) {
 void Traffic::follow(const NetworkChange& change, Instant now) {
   send_until(now);
   for (ActiveFlow& flow : flows_) recall(flow);
-  if (change.bag) lanes_.follow_bag();
-  for (const HolderId holder : idle_times_.ids()) {
-    if (lanes_.exchanges()[holder] != nullptr) time_idle_exchange(holder, change);
+  if (change.bag) {
+    lanes_.follow_bag();
+    syncs_.follow_bag();
   }
+  const ExchangeSet concerned = change.bag ? lanes_.present() : lanes_.exchanges_in(change.fabric);
+  for (const HolderId holder : IdsIn<HolderId>{concerned}) time_idle_exchange(holder, change);
+  disturbed_ |= concerned;
   replan();
 }
 
@@ -154,21 +158,34 @@ void Traffic::time_idle_exchange(HolderId holder, const NetworkChange& change) {
     inside[building] = health_.is_connected(building) ? seconds_in(building) : 0;
   idle_times_[holder].inside = *std::max_element(inside.begin(), inside.end());
   if (change.bag) idle_times_[holder].across = seconds_in(bag_zone);
+  next_times_[holder] = idle_times_[holder];
+}
+
+void Traffic::lengthen(HolderId holder, BuildingId zone, double seconds) {
+  double& stage = zone == bag_zone ? next_times_[holder].across : next_times_[holder].inside;
+  if (seconds <= stage) return;
+  stage = seconds;
+  next_disturbed_ |= bit_of(holder);
+}
+
+void Traffic::adopt_next_times() {
+  for (const HolderId holder : IdsIn<HolderId>{disturbed_ | next_disturbed_}) {
+    const ExchangeTimes times = std::exchange(next_times_[holder], idle_times_[holder]);
+    if (std::exchange(exchange_times_[holder], times) != times) retimed_ |= bit_of(holder);
+  }
+  disturbed_ = std::exchange(next_disturbed_, 0);
 }
 
 // Shares the zone among the flows in `active_lanes_`.
 const Sharing& Traffic::share(BuildingId zone) {
   const Sharing& sharing = lanes_.share(zone, active_lanes_, exchanging_);
-  for (const HolderId holder : exchange_times_.ids()) {
-    double& stage =
-        zone == bag_zone ? exchange_times_[holder].across : exchange_times_[holder].inside;
-    stage = std::max(stage, sharing.exchange_seconds[holder]);
-  }
+  for (const HolderId holder : IdsIn<HolderId>{sharing.beside})
+    lengthen(holder, zone, sharing.exchange_seconds[holder]);
   return sharing;
 }
 
 void Traffic::share_zones() {
-  if (std::popcount(exchanging_) > 1 &&
+  if (std::popcount(exchanging_ & lanes_.crossing()) > 1 &&
       (flows_.empty() || lanes_.zone(flows_.front().lane) != bag_zone)) {
     active_lanes_.clear();
     share(bag_zone);
@@ -181,17 +198,46 @@ void Traffic::share_zones() {
     }
     const Sharing& sharing = share(zone);
     for (std::size_t i = 0; i < sharing.rates.size(); ++i, ++flow) {
-      const double rate = sharing.rates[i];
-      if (runs_in_engine_) {
-        // An exchange is an average over a step, and so cannot be a flow in the engine. Each flow
-        // carries the bytes of the exchanges that take its place on the links.
-        flow->padding = rate > 0 ? sharing.rates_alone[i] / rate : 1;
-        continue;
-      }
-      flow->rate = rate;
-      flow->ends = rate > 0 ? sent_until_ + from_seconds(flow->bytes / rate) : never;
-      due_ = std::min(due_, flow->ends);
+      flow->rate = sharing.rates[i];
+      flow->rate_alone = sharing.rates_alone[i];
     }
+  }
+}
+
+void Traffic::share_with_syncs() {
+  const auto is_over_bag = [&](const ActiveFlow& flow) {
+    return flow.rate > 0 && lanes_.zone(flow.lane) == bag_zone;
+  };
+  const IdsIn<HolderId> rings{exchanging_ & lanes_.crossing() & ~syncs_.learners()};
+  for (const ActiveFlow& flow : flows_) {
+    if (is_over_bag(flow)) syncs_.add_sender(*lanes_.route(flow.lane), flow.rate);
+  }
+  for (const HolderId holder : rings) {
+    const Ring& ring = lanes_.ring(holder);
+    const double rate = lanes_.exchanges()[holder]->mean_rate(ring, next_times_[holder]);
+    for (const Route& hop : ring.hops) syncs_.add_sender(hop, rate);
+  }
+  retimed_ |= syncs_.share(exchanging_);
+  for (ActiveFlow& flow : flows_) {
+    if (is_over_bag(flow)) flow.rate *= syncs_.share_left(*lanes_.route(flow.lane));
+  }
+  for (const HolderId holder : rings) {
+    const Ring& ring = lanes_.ring(holder);
+    for (const Route& hop : ring.hops)
+      lengthen(holder, bag_zone, ring.bytes / syncs_.bandwidth_left(hop) + ring.delay_seconds);
+  }
+}
+
+void Traffic::time_flows() {
+  for (ActiveFlow& flow : flows_) {
+    if (runs_in_engine_) {
+      // Exchanges and syncs are averages, and so cannot be flows in the engine. Each flow carries
+      // the bytes of those that take its place on the links.
+      flow.padding = flow.rate > 0 ? flow.rate_alone / std::exchange(flow.rate, 0) : 1;
+      continue;
+    }
+    flow.ends = flow.rate > 0 ? sent_until_ + from_seconds(flow.bytes / flow.rate) : never;
+    due_ = std::min(due_, flow.ends);
   }
 }
 
@@ -201,17 +247,13 @@ void Traffic::replan() {
     if (active.flows_left == 0) due_ = std::min(due_, active.arrives);
   }
   ++changes_;
-  if (lanes_.present() != 0) {
-    std::swap(earlier_times_, exchange_times_);
-    exchange_times_ = idle_times_;
+  if (lanes_.present() != 0 || !runs_in_engine_) {
     // The engine measures rates only on an idle network.
     for (ActiveFlow& flow : flows_) recall(flow);
     share_zones();
-    for (const HolderId holder : exchange_times_.ids()) {
-      if (exchange_times_[holder] != earlier_times_[holder]) retimed_ |= bit_of(holder);
-    }
-  } else if (!runs_in_engine_) {
-    share_zones();
+    if (syncs_.learners() != 0) share_with_syncs();
+    time_flows();
+    adopt_next_times();
   }
   if (!runs_in_engine_) return;
   for (ActiveFlow& flow : flows_) launch(flow);

@@ -1,5 +1,6 @@
 // The transfers under way, which compete for the site's links with each other and with the jobs'
-// exchanges. A transfer is a group of flows, and is done when the last byte of each has arrived.
+// exchanges and syncs. A transfer is a group of flows, and is done when the last byte of each has
+// arrived.
 #pragma once
 
 #include <optional>
@@ -7,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/network/syncs.hpp"
 #include "model/network/transfer_forecast.hpp"
 
 namespace racksim {
@@ -28,7 +30,7 @@ class Traffic {
   // With `shortcuts`, flows advance by arithmetic at rates remembered from the engine. Without,
   // each one runs in the engine, which says when it ends.
   Traffic(const Site& site, const NetworkHealth& health, const BuildingShares& building_shares,
-          Exchanges exchanges, Engine& engine, bool shortcuts);
+          Exchanges exchanges, SyncRates sync_rates, Engine& engine, bool shortcuts);
 
   Lanes& lanes() { return lanes_; }
   const NetworkHealth& health() const { return health_; }
@@ -45,13 +47,14 @@ class Traffic {
 
   void follow(const NetworkChange& change, Instant now);
   void set_exchanging(HolderId holder, bool exchanging, Instant now);
-  ExchangeSet exchanging() const { return exchanging_; }
   // The times of the holder's exchange beside the transfers and exchanges under way.
   const ExchangeTimes& exchange_times(HolderId holder) const { return exchange_times_[holder]; }
   const ExchangeTimes& idle_exchange_times(HolderId holder) const { return idle_times_[holder]; }
+  double pace_that_syncs_allow(HolderId holder) const { return syncs_.pace(holder); }
   // Grows whenever rates may have changed.
   std::int64_t changes() const { return changes_; }
-  // The holders whose exchange has had other times since the last call.
+  // The holders whose exchange has had other times, or whose syncs another pace, since the last
+  // call.
   ExchangeSet take_retimed() { return std::exchange(retimed_, 0); }
 
   // Without shortcuts only the engine knows when flows end. This runs it up to `time`, unless a
@@ -67,6 +70,7 @@ class Traffic {
     LaneId lane;
     double bytes;
     double rate = 0;
+    double rate_alone = 0;  // Beside the other flows only.
     Instant ends = never;
     FlowId in_engine = no_id<FlowId>;
     double padding = 1;  // The bytes that the engine sends for each of the flow's own.
@@ -82,11 +86,16 @@ class Traffic {
   void send_until(Instant now);
   void end_flow(const ActiveFlow& flow, Instant now);
   void time_idle_exchange(HolderId holder, const NetworkChange& change);
+  void lengthen(HolderId holder, BuildingId zone, double seconds);
+  void adopt_next_times();
   const Sharing& share(BuildingId zone);
   void share_zones();
+  void share_with_syncs();
+  void time_flows();
   void replan();
 
   Lanes lanes_;
+  Syncs syncs_;
   const NetworkHealth& health_;
 
   Engine& engine_;
@@ -105,9 +114,11 @@ class Traffic {
   Table<HolderId, Table<BuildingId, double>> idle_inside_;
   Table<HolderId, ExchangeTimes> idle_times_;
   Table<HolderId, ExchangeTimes> exchange_times_;
+  ExchangeSet disturbed_ = 0;  // Those whose times may differ from the idle ones.
 
   // These are kept to spare allocations.
-  Table<HolderId, ExchangeTimes> earlier_times_;
+  Table<HolderId, ExchangeTimes> next_times_;  // The idle ones, but within replan().
+  ExchangeSet next_disturbed_ = 0;
   std::vector<LaneId> active_lanes_;
   Bandwidths load_;
 };

@@ -96,7 +96,7 @@ TEST_F(EngineCalls, UploadsFromOtherHallsAreTheSameQuestionUntilALinkNarrows) {
 TEST_F(EngineCalls, WithoutShortcutsAFlowBesideAnExchangeRunsInTheEngine) {
   const NetworkHealth health(plan_.layout, site_);
   const BuildingShares shares(plan_.layout);
-  Traffic traffic(site_, health, shares, plan_.exchanges(), engine_, false);
+  Traffic traffic(site_, health, shares, plan_.exchanges(), {}, engine_, false);
   traffic.follow({.bag = true}, time_zero);
   traffic.start(std::vector<Flow>{{traffic.lanes().between(hall(0), site_.storage()), 1e12}}, {},
                 time_zero);

@@ -6,22 +6,25 @@
 #include <map>
 #include <utility>
 
-#include "model/jobs/learners/sync_traffic.hpp"
-
 namespace racksim {
 
 LearnerJob::LearnerJob(const Surroundings& around)
-    : whole_plan_(around.plan), plan_(around.job), traffic_(around.traffic), syncer_(plan_) {
+    : end_(time_zero + around.plan.scenario->duration),
+      plan_(around.job),
+      traffic_(around.traffic),
+      syncer_(plan_, traffic_),
+      timers_(around.plan.layout.holdings.size()) {
   learners_.reserve(plan_.learners.size());
   for (const JobPlan& own : plan_.learners) {
     learners_.push_back({std::make_unique<TrainingJob>(around.for_learner(own)), own.holder,
                          to_seconds(plan_.training.step) / to_seconds(own.training.step)});
+    all_ |= bit_of(own.holder);
   }
 }
 
 void LearnerJob::start() {
-  for (const Learner& learner : learners_) learner.job->start();
-  follow_bag(time_zero);
+  for (Learner& learner : learners_) reach(learner, time_zero).start();
+  follow_storage(time_zero);
   plan_ahead(time_zero);
 }
 
@@ -32,6 +35,7 @@ JobTally LearnerJob::finish(Instant now) {
     tally += own;
     tally.output += part_of(own.output, learner.speed);
   }
+  syncer_.cancel_transfer(now);
   tally.trainer = tally.ledger;
   tally.storage_rollbacks = checkpoints_read_;
   tally.full_upload = tally.delta_upload = plan_.syncer.value().upload;
@@ -43,6 +47,7 @@ JobTally LearnerJob::finish(Instant now) {
 // checkpoints since then hold of it.
 TrainingJob& LearnerJob::reach(Learner& learner, Instant now) {
   TrainingJob& job = *learner.job;
+  reached_ |= bit_of(learner.holder);
   syncer_.advance(now);
   // A corruption may have taken the learner back further since.
   for (Saved* saved : {&learner.durable, &learner.newest}) {
@@ -77,38 +82,55 @@ std::optional<observed::Sample> LearnerJob::sample(Instant now) const {
 }
 
 void LearnerJob::act(Instant now) {
-  const auto due =
-      std::ranges::find(learners_, now, [](const Learner& learner) { return learner.job->due(); });
-  if (due != learners_.end()) {
-    TrainingJob& job = reach(*due, now);
+  if (syncer_.due() == now) {
+    syncer_.act(now);
+  } else if (timers_.next() == now) {
+    Learner& learner = learner_of(timers_.first());
+    TrainingJob& job = reach(learner, now);
     const bool had_state = !job.has_lost_state();
-    job.act(now);
-    if (had_state && job.has_lost_state()) follow_losses(bit_of(due->holder), now);
+    learner.spoils_syncer == now ? spoil_syncer(learner, now) : job.act(now);
+    if (had_state && job.has_lost_state()) follow_losses(bit_of(learner.holder), never, now);
   }
   plan_ahead(now);
+}
+
+// All learners take in the syncer's state, so all will go back to its last clean checkpoint.
+void LearnerJob::spoil_syncer(const Learner& source, Instant now) {
+  for (const auto& [key, work] : source.job->corruptions().by_key()) {
+    if (!synced_corruptions_.try_emplace(key, SyncedCorruption{now, syncer_.newest()}).second)
+      continue;
+    for (Learner& learner : learners_) {
+      TrainingJob& job = reach(learner, now);
+      job.corruptions().take_from_syncer(key, work.cause, learner.newest.sync);
+    }
+  }
 }
 
 void LearnerJob::react(const Impacts& impacts, Instant now) {
+  const NetworkChange& network = impacts.network();
+  const std::uint64_t in_fabric =
+      network.bag     ? all_
+      : network.any() ? traffic_.lanes().building_shares().holders_in(network.fabric)
+                      : 0;
   std::uint64_t interrupted = 0;
   std::uint64_t lost = 0;
-  for (Learner& learner : learners_) {
-    const Impact& impact = impacts[learner.holder];
-    if (!impact.any() || is_of_another_fabric(impact, learner)) continue;
-    TrainingJob& job = reach(learner, now);
+  Instant clean = never;
+  for (const HolderId holder : IdsIn<HolderId>{all_ & impacts.concerned()}) {
+    const Impact& impact = impacts[holder];
+    if (!impact.any_in_its_hardware() && (in_fabric & bit_of(holder)) == 0) continue;
+    TrainingJob& job = reach(learner_of(holder), now);
     const std::int64_t interruptions = job.interruptions();
     job.react(impacts, now);
-    if (job.interruptions() > interruptions) interrupted |= bit_of(learner.holder);
-    if (impact.struck() && job.has_lost_state()) lost |= bit_of(learner.holder);
+    if (job.interruptions() > interruptions) interrupted |= bit_of(holder);
+    if (impact.struck() && job.has_lost_state()) lost |= bit_of(holder);
+    if (!impact.corrupted) continue;
+    if (const auto found = synced_corruptions_.extract(impact.fault->key))
+      clean = found.mapped().clean;
   }
   if (std::popcount(interrupted) > 1) count_interruption_once(interrupted);
-  if (lost != 0) follow_losses(lost, now);
-  if (impacts[plan_.holder].network.bag) follow_bag(now);
+  if (lost != 0) follow_losses(lost, clean, now);
+  if (network.bag) follow_storage(now);
   plan_ahead(now);
-}
-
-bool LearnerJob::is_of_another_fabric(const Impact& impact, const Learner& learner) const {
-  return !impact.any_in_its_hardware() && !impact.network.bag &&
-         traffic_.lanes().building_shares().of(learner.holder)[impact.network.fabric] == 0;
 }
 
 // An eviction beside a fault is an interruption of its own.
@@ -123,55 +145,63 @@ void LearnerJob::count_interruption_once(std::uint64_t interrupted) {
 }
 
 // These learners have just lost their state. If the rest have no hardware either, the syncer's is
-// gone with them.
-void LearnerJob::follow_losses(std::uint64_t lost, Instant now) {
+// gone with them. It comes back from its durable checkpoint, or from an earlier one that is
+// `clean`.
+void LearnerJob::follow_losses(std::uint64_t lost, Instant clean, Instant now) {
   const auto is_left = [&](const Learner& learner) {
     return (lost & bit_of(learner.holder)) == 0 && !learner.job->awaits_hardware();
   };
   if (std::ranges::any_of(learners_, is_left)) return;
   for (Learner& learner : learners_) reach(learner, now).lose_syncer(learner.durable.sync, now);
+  std::erase_if(synced_corruptions_, [&](const auto& entry) {
+    if (entry.second.since < std::min(clean, syncer_.durable())) return false;
+    for (const Learner& learner : learners_) learner.job->corruptions().forget(entry.first);
+    return true;
+  });
   syncer_.begin_reading(now);
   if (!std::exchange(awaits_syncer_, true)) ++checkpoints_read_;
 }
 
-void LearnerJob::follow_bag(Instant now) {
+void LearnerJob::follow_storage(Instant now) {
   syncer_.advance(now);
   syncer_.follow_storage(traffic_.health().storage_is_up(), now);
-  if (plan_.syncer.value().sync_bytes == 0) return;
-  const auto paces = paces_that_syncs_allow(whole_plan_, plan_, all_exchanges, traffic_.lanes());
-  links_can_fill_ = std::ranges::min(paces) < 1;
-  follow_syncs(now);
-}
-
-// A learner syncs while it exchanges, which is while it trains.
-void LearnerJob::follow_syncs(Instant now) {
-  syncing_ = traffic_.exchanging();
-  const auto paces = paces_that_syncs_allow(whole_plan_, plan_, syncing_, traffic_.lanes());
-  for (std::size_t index = 0; index < learners_.size(); ++index)
-    reach(learners_[index], now).limit_pace(paces[index], now);
 }
 
 void LearnerJob::take_delivery(const Transfer& done, Instant now) {
-  reach(learners_[number(done.tag.owner) - number(plan_.holder)], now).take_delivery(done, now);
+  done.tag.what == Syncer::transfer_tag
+      ? syncer_.take_delivery(now)
+      : reach(learner_of(done.tag.owner), now).take_delivery(done, now);
   plan_ahead(now);
 }
 
 void LearnerJob::follow_traffic(ExchangeSet retimed, Instant now) {
-  bool any = false;
-  for (Learner& learner : learners_) {
-    if ((retimed & bit_of(learner.holder)) == 0) continue;
-    reach(learner, now).review(now);
-    any = true;
+  if ((retimed & all_) == 0) return;
+  for (const HolderId holder : IdsIn<HolderId>{retimed & all_})
+    reach(learner_of(holder), now).review(now);
+  plan_ahead(now);
+}
+
+void LearnerJob::take_stock() {
+  const auto is_unsynced = [](const auto& entry) { return !entry.second.is_synced; };
+  for (const HolderId holder : IdsIn<HolderId>{std::exchange(reached_, 0)}) {
+    Learner& learner = learner_of(holder);
+    const TrainingJob& job = *learner.job;
+    training_ = with_bit(training_, holder, job.is_training());
+    up_ = with_bit(up_, holder, job.is_up());
+    const Instant sync = std::ranges::any_of(job.corruptions().by_key(), is_unsynced)
+                             ? job.progress().next_checkpoint(end_)
+                             : never;
+    learner.spoils_syncer = sync == never ? never : std::max(now_, sync - one_tick);
+    const Instant due = std::min(job.due(), learner.spoils_syncer);
+    if (due != timers_.of(holder)) timers_.set(holder, due);
   }
-  if (any || syncs_have_changed()) plan_ahead(now);
 }
 
 void LearnerJob::follow_quorum(Instant now) {
-  const auto up =
-      std::ranges::count_if(learners_, [](const Learner& learner) { return learner.job->is_up(); });
-  const bool is_met = up >= plan_.syncer.value().quorum;
+  const bool is_met = std::popcount(up_) >= plan_.syncer.value().quorum;
   if (std::exchange(has_quorum_, is_met) == is_met) return;
   for (Learner& learner : learners_) reach(learner, now).set_quorum(is_met, now);
+  take_stock();
 }
 
 void LearnerJob::plan_ahead(Instant now) {
@@ -180,17 +210,11 @@ void LearnerJob::plan_ahead(Instant now) {
     awaits_syncer_ = false;
     for (Learner& learner : learners_) reach(learner, now).regain_syncer(now);
   }
-  if (plan_.syncer.value().quorum > 1) follow_quorum(now);
-  if (syncs_have_changed()) follow_syncs(now);
   if (is_training()) uptime_ += now - now_;
   now_ = now;
-  training_ = 0;
-  due_ = plan_.training.work ? earliest_end(now) : never;
-  due_ = std::min(due_, syncer_.reading_ends());
-  for (const Learner& learner : learners_) {
-    training_ += learner.job->is_training() ? 1 : 0;
-    due_ = std::min(due_, learner.job->due());
-  }
+  take_stock();
+  if (plan_.syncer.value().quorum > 1) follow_quorum(now);
+  due_ = std::min({plan_.training.work ? earliest_end(now) : never, syncer_.due(), timers_.next()});
 }
 
 // Corrupted work finishes no job.

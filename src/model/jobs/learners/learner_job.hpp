@@ -1,9 +1,11 @@
 // Decoupled learners: training jobs that go their own ways, but for a quorum and their syncer.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
+#include "base/timers.hpp"
 #include "model/jobs/learners/syncer.hpp"
 #include "model/jobs/training/training_job.hpp"
 
@@ -24,7 +26,7 @@ class LearnerJob final : public Trainer {
   void review(Instant now) override { follow_traffic(all_exchanges, now); }
   void follow_traffic(ExchangeSet retimed, Instant now) override;
 
-  bool is_training() const override { return training_ > 0; }
+  bool is_training() const override { return training_ != 0; }
   CauseId idle_cause() const override;
   double free_steps_per_second() const override;
   double live_share() const override;
@@ -43,34 +45,44 @@ class LearnerJob final : public Trainer {
     double speed;  // Of its steps, against the mean.
     Saved durable;
     Saved newest;
+    Instant spoils_syncer = never;  // Just before its next sync, while its work is corrupted.
+  };
+  // A hidden fault's work that has reached the syncer, and through it all learners.
+  struct SyncedCorruption {
+    Instant since;
+    Instant clean;  // When the syncer's last checkpoint before that was taken.
   };
 
   // Goes before any other call that takes a learner to this time.
   TrainingJob& reach(Learner& learner, Instant now);
-  bool is_of_another_fabric(const Impact& impact, const Learner& learner) const;
+  Learner& learner_of(HolderId holder) { return learners_[number(holder) - number(plan_.holder)]; }
   void count_interruption_once(std::uint64_t interrupted);
-  void follow_losses(std::uint64_t lost, Instant now);
-  void follow_bag(Instant now);
-  bool syncs_have_changed() const { return links_can_fill_ && syncing_ != traffic_.exchanging(); }
-  void follow_syncs(Instant now);
+  void follow_losses(std::uint64_t lost, Instant clean, Instant now);
+  void spoil_syncer(const Learner& source, Instant now);
+  void follow_storage(Instant now);
+  void take_stock();
   void follow_quorum(Instant now);
   void plan_ahead(Instant now);
   GpuTime sound_output() const;
   Instant earliest_end(Instant now);
 
-  const Plan& whole_plan_;
+  Instant end_;  // Of the run.
   const JobPlan& plan_;
   Traffic& traffic_;
   Syncer syncer_;
   std::vector<Learner> learners_;
   bool awaits_syncer_ = false;
   bool has_quorum_ = true;
-  bool links_can_fill_ = false;  // If all learners of all jobs sync.
-  ExchangeSet syncing_ = 0;
+  std::map<std::uint64_t, SyncedCorruption> synced_corruptions_;  // By the fault's key.
   std::int64_t checkpoints_read_ = 0;
 
   Instant now_ = time_zero;
-  int training_ = 0;  // Learners.
+  // These have a bit for each learner, so that an event need not visit them all.
+  std::uint64_t all_ = 0;
+  std::uint64_t reached_ = 0;  // Since the last look ahead.
+  std::uint64_t training_ = 0;
+  std::uint64_t up_ = 0;
+  Timers<HolderId> timers_;
   Duration uptime_{};
 };
 

@@ -1,17 +1,20 @@
 #include "model/jobs/learners/syncer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace racksim {
 
-Syncer::Syncer(const JobPlan& job)
+Syncer::Syncer(const JobPlan& job, Traffic& traffic)
     : rules_(job.syncer.value()),
+      holder_(job.holder),
+      traffic_(traffic),
       interval_(job.training.interval),
       next_checkpoint_(time_zero + interval_) {}
 
 void Syncer::run_until(Instant now) {
-  while (task_ == Task::none ? next_checkpoint_ <= now : task_ends_ <= now) {
+  while (next_change() <= now) {
     if (task_ == Task::none) {
       // Only the last two checkpoints before now can ever be read.
       const Duration period = std::max(interval_, rules_.upload);
@@ -30,15 +33,36 @@ void Syncer::run_until(Instant now) {
 void Syncer::begin(Task task, Duration length, Instant now) {
   task_ = task;
   task_left_ = length;
-  task_ends_ = storage_is_up_ ? now + length : never;
+  task_ends_ = storage_is_up_ && !rules_.shares_storage ? now + length : never;
+  if (!rules_.shares_storage) return;
+  Lanes& lanes = traffic_.lanes();
+  const NodeId own = lanes.site().node_of(HubId{0});
+  const NodeId storage = lanes.site().storage();
+  const LaneId lane = is_reading() ? lanes.between(storage, own) : lanes.between(own, storage);
+  transfer_ =
+      traffic_.start(std::array{Flow{lane, rules_.checkpoint_bytes}}, {holder_, transfer_tag}, now);
+}
+
+void Syncer::take_delivery(Instant now) {
+  transfer_ = no_id<TransferId>;
+  task_ends_ = now;
+  run_until(now);
+}
+
+void Syncer::cancel_transfer(Instant now) {
+  if (transfer_ != no_id<TransferId>)
+    traffic_.cancel(std::exchange(transfer_, no_id<TransferId>), now);
 }
 
 void Syncer::follow_storage(bool is_up, Instant now) {
-  if (std::exchange(storage_is_up_, is_up) == is_up || task_ == Task::none) return;
+  // A transfer waits for its path by itself.
+  if (std::exchange(storage_is_up_, is_up) == is_up || task_ == Task::none || rules_.shares_storage)
+    return;
   begin(task_, is_up ? task_left_ : task_ends_ - now, now);
 }
 
 void Syncer::begin_reading(Instant now) {
+  cancel_transfer(now);
   newest_ = durable_;
   begin(Task::read, rules_.read, now);
 }

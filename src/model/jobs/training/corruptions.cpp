@@ -21,7 +21,7 @@ CorruptedWork Corruptions::take(std::uint64_t key) {
 void Corruptions::follow_loss() {
   for (auto entry = by_key_.begin(); entry != by_key_.end();) {
     auto& [key, work] = *entry;
-    if (progress_.odometer().position <= work.began) {
+    if (!work.is_synced && progress_.odometer().position <= work.began) {
       hidden_.set_corrupted(key, holder_, false);
       entry = by_key_.erase(entry);
       continue;
@@ -30,6 +30,19 @@ void Corruptions::follow_loss() {
     if (work.clean.position > progress_.newest().position) work.clean = progress_.durable();
     ++entry;
   }
+  progress_.set_corrupted(!by_key_.empty());
+}
+
+void Corruptions::take_from_syncer(std::uint64_t key, CauseId cause,
+                                   const Progress::Checkpoint& clean) {
+  by_key_[key] = {cause, clean.position, clean, true};
+  hidden_.set_corrupted(key, holder_, true);
+  progress_.set_corrupted(true);
+}
+
+void Corruptions::forget(std::uint64_t key) {
+  by_key_.erase(key);
+  hidden_.set_corrupted(key, holder_, false);
   progress_.set_corrupted(!by_key_.empty());
 }
 

@@ -12,6 +12,7 @@ struct CorruptedWork {
   CauseId cause{};
   Duration began{};            // The job's position when it first trained on the part.
   Progress::Checkpoint clean;  // The last one before that.
+  bool is_synced = false;      // It is in a syncer's state, so no restart of one learner ends it.
 };
 
 class Corruptions {
@@ -26,6 +27,11 @@ class Corruptions {
   // After the job has lost work, which may have been all that a fault had corrupted.
   void follow_loss();
 
+  // For a fault that has corrupted the syncer, and for one whose work the syncer has lost again.
+  void take_from_syncer(std::uint64_t key, CauseId cause, const Progress::Checkpoint& clean);
+  void forget(std::uint64_t key);
+
+  const std::map<std::uint64_t, CorruptedWork>& by_key() const { return by_key_; }
   // The one that reaches furthest back, or null if the work is sound.
   const CorruptedWork* earliest() const;
 

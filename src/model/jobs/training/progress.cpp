@@ -89,6 +89,14 @@ Instant Progress::next_stop(Instant horizon) const {
   return ahead.run_until(horizon) == Stop::time_reached ? never : ahead.now();
 }
 
+Instant Progress::next_checkpoint(Instant horizon) const {
+  if (phase_ == Phase::stopped) return never;
+  Progress ahead = *this;
+  ahead.observer_ = {};
+  ahead.upload_times_.reset();
+  return ahead.run_until(horizon) == Stop::upload_wanted ? ahead.now() : never;
+}
+
 // Timed from where training began, as a pace below 1 would otherwise be rounded at each step.
 Instant Progress::step_ends() const {
   if (phase_ != Phase::training) return never;

@@ -51,6 +51,9 @@ class Progress {
   // When run_until() next has to be called, if that is by `horizon`.
   Instant next_stop(Instant horizon) const;
 
+  // When it takes its next checkpoint if it is left alone, if that is by `horizon`.
+  Instant next_checkpoint(Instant horizon) const;
+
   // All of these act at the time reached. The first two return the work that they lose.
   GpuTime drop_step();
   GpuTime roll_back(bool to_memory);

@@ -23,7 +23,8 @@ Replicas::Replicas(const Surroundings& around, const Progress& progress,
       ready_(placement_.holding().replicas()) {
   // The one replica of a job that has no others is nothing to speak of.
   if (!policy.has_replicas()) observer_ = {};
-  if (plan_.power) live_gpus_.emplace(plan_.layout, placement_);
+  const auto& degrade = job_.given->recovery.degrade;
+  if (plan_.power) live_gpus_.emplace(plan_.layout, placement_, degrade ? degrade->boost : 0);
   for (const ReplicaId id : IdRange<ReplicaId>{0, placement_.holding().replicas()}) {
     const PlaceId first{placement_.places_of(id).first};
     replicas_.add({first, placement_.holding().places[first].home});

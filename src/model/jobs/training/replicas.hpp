@@ -33,6 +33,7 @@ class Replicas {
   IdRange<ReplicaId> ids() const { return replicas_.ids(); }
   // Only where power is modelled.
   const GpusByBuilding& live_gpus() const { return live_gpus_.value().by_building(); }
+  double fill_in(Load& load) const { return live_gpus_.value().fill_in(load); }
 
   // It is live at once if it can be, and otherwise out through `shortage`.
   void enlist(ReplicaId id, CauseId shortage, Instant now);

@@ -379,8 +379,4 @@ void TrainingJob::set_quorum(bool is_met, Instant now) {
   plan_ahead();
 }
 
-void TrainingJob::limit_pace(double pace, Instant now) {
-  if (pace_.limit_to(pace)) review(now);
-}
-
 }  // namespace racksim

@@ -50,12 +50,12 @@ class TrainingJob final : public Trainer {
   CauseId last_cause() const { return cause_; }
   const Progress& progress() const { return progress_; }
   const Corruptions& corruptions() const { return corruptions_; }
+  Corruptions& corruptions() { return corruptions_; }
   std::int64_t interruptions() const { return tally_.job_restarts + tally_.replica_recoveries; }
   // For an interruption that has just begun for several learners. It is counted for the first of
   // them, and as a restart once it is one for any.
   void share_interruption(std::shared_ptr<bool> is_restart, bool is_first);
   void set_quorum(bool is_met, Instant now);
-  void limit_pace(double pace, Instant now);
   // It goes back to this sync, and cannot restore until the syncer has read its checkpoint.
   void lose_syncer(const Progress::Checkpoint& saved, Instant now);
   void regain_syncer(Instant now);

@@ -33,7 +33,8 @@ void TrainingPace::update(int weight, int live_weight, Load::State state, Bucket
     paces.otherwise *= exchange_->pace(traffic_.exchange_times(holder_), times_at_full_rate());
   if (const double lost = replicas_.degraded_weight(); lost > 0)
     paces.degraded = 1 - lost / live_weight;
-  if (pace_of_syncs_ < 1) paces.with_syncs = std::min(1.0, pace_of_syncs_ / paces.without_caps());
+  if (const double most = rules_.syncs ? traffic_.pace_that_syncs_allow(holder_) : 1; most < 1)
+    paces.with_syncs = std::min(1.0, most / paces.without_caps());
   const double pace = paces.without_caps();
   load_.state = state;
   load_.bucket = bucket;
@@ -91,12 +92,15 @@ double TrainingPace::follow_hidden_faults(bool is_training) {
 }
 
 double TrainingPace::pace_under_caps(double pace, Instant now) {
-  load_.held = placement_.held_by_building();
-  load_.live = replicas_.live_gpus();
+  // The pace already allows for the GPUs that degraded domains lack, so the rest are that much
+  // busier.
+  const double busy = replicas_.fill_in(load_);
   // The caps that hold for it depend on where its live GPUs are.
   for (double under_caps = 0; under_caps != facility_->pace(holder_);) {
     under_caps = facility_->pace(holder_);
-    load_.pace = load_.state == Load::State::running ? std::min(pace, fed_pace_ / under_caps) : 1;
+    load_.pace = load_.state == Load::State::running
+                     ? std::min(1.0, busy * std::min(pace, fed_pace_ / under_caps))
+                     : 1;
     facility_->set_load(holder_, load_, now);
   }
   return facility_->pace(holder_);

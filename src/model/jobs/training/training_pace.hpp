@@ -2,8 +2,6 @@
 // and a lack of rollouts.
 #pragma once
 
-#include <utility>
-
 #include "model/jobs/training/corruptions.hpp"
 #include "model/jobs/training/replicas.hpp"
 #include "model/jobs/training/slowdown_causes.hpp"
@@ -26,8 +24,6 @@ class TrainingPace {
   double free_steps_per_second() const { return rules_.steps_per_second(free_pace_, full_speed()); }
   // The most steps a second that there are rollouts for. Returns whether that changes anything.
   bool feed(double steps_per_second);
-  // The highest pace with which a learner's syncs keep up. Returns whether that changes anything.
-  bool limit_to(double pace) { return std::exchange(pace_of_syncs_, pace) != pace; }
 
  private:
   const ExchangeTimes& times_at_full_rate() const;
@@ -53,7 +49,6 @@ class TrainingPace {
   const Exchange* exchange_;  // Of the present era, and null without a model.
   double with_overhead_;
   bool has_own_parts_;  // Of the slowdown, beside those of stragglers and of the network.
-  double pace_of_syncs_ = 1;
   double free_pace_ = 1;
   double fed_pace_ = 1;
 };

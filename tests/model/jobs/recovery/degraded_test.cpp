@@ -31,6 +31,20 @@ TEST(DegradedDomains, AReplicaRunsAtThePaceOfItsWeakest) {
   EXPECT_THAT(run.moves(), IsEmpty());
 }
 
+// Eight of 256 GPUs draw a quarter of their power, unless the others are given it.
+TEST(DegradedDomains, DrawPowerForTheGpusThatTheyHaveAndForTheirBoost) {
+  const auto peak = [](const std::vector<Hit>& script, const std::string& boost) {
+    return Timeline(
+        script, degradable + Settings{"power={}", "platforms.bare.power=100kW",
+                                      "job.recovery.degrade.boost=" + boost})["power.peak_watts"];
+  };
+  const std::vector<Hit> two_hosts{{0, "host", 0, for_good}, {0, "host", 1, for_good}};
+  const double whole = peak({}, "0%");
+  EXPECT_NEAR(peak(two_hosts, "0%") / whole, 1 - 0.75 * 8 / 256, 1e-9);
+  EXPECT_NEAR(peak(two_hosts, "7.2%") / whole, 1 - 0.75 * 4 / 256, 1e-9);
+  EXPECT_NEAR(peak(two_hosts, "30%") / whole, 1, 1e-9);
+}
+
 TEST(DegradedDomains, BoostGivesSpeedBackUpToTheFullRate) {
   const auto slowed = [](const std::string& boost) {
     return minutes_slowed(Timeline({{10, "host", 0, 32}, {10, "host", 1, 32}},

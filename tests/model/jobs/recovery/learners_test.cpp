@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "support/timeline.hpp"
+#include "support/strikes.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -130,6 +130,76 @@ TEST(Learners, OfSeveralJobsShareALink) {
               Timeline({}, alone)["goodput"] / 2, 1e-6);
 }
 
+// The second learner's syncs take 2 GB in each 27.9 s of the link, and the first's fetch the rest.
+TEST(Learners, TheirSyncsSlowATransfer) {
+  const Timeline run(
+      {{43, "host", 0}},
+      learners_in_two_halls + Settings{"cluster.buildings=[{domains: 2, bandwidth: 200MB/s}]"});
+  const JobPlan& job = *run.result().plan->sole_job();
+  const double left = 200e6 - 2e9 / (10 * to_seconds(job.training.step));
+  EXPECT_NEAR(100 * run["ledger.restart"], (10 + job.given->state_bytes() / left / 60) / 2, 1e-4);
+  EXPECT_EQ(run["ledger.slowdown"], 0);
+}
+
+// The fetch and the second learner get half of the link each, which is less than its syncs need.
+TEST(Learners, TheirSyncsAreSlowedByATransfer) {
+  const Timeline run(
+      {{0, "host", 0}},
+      learners_in_two_halls + Settings{"cluster.buildings=[{domains: 2, bandwidth: 100MB/s}]",
+                                       "job.recovery.restart=1min", "job.recovery.detect=0s"});
+  const JobPlan& job = *run.result().plan->sole_job();
+  const double fetch = job.given->state_bytes() / 50e6 / 60;
+  const double pace = 50e6 / (2e9 / (10 * to_seconds(job.training.step)));
+  EXPECT_NEAR(100 * run["ledger.restart"], (1 + fetch) / 2, 1e-4);
+  EXPECT_NEAR(100 * run["ledger.slowdown"], (1 - pace) * (fetch / 2 + 99 - fetch), 1e-3);
+}
+
+// Each syncer alone stores its checkpoint of minute 30 by 40. Together they take until 50.
+TEST(Learners, TheirSyncersShareTheStorage) {
+  const std::string job =
+      "{gpus: 128, step: 1min, learners: {count: 2, sync_every: 4}, "
+      "checkpoint: {interval: 30min, size: 600GB}}";
+  const Settings alone{"cluster.buildings=[{domains: 4}]", "cluster.storage.bandwidth=1GB/s",
+                       "job=null", "jobs.first=" + job};
+  const auto lost = [](double minute, const Settings& settings) {
+    return 100 * Timeline({{minute, "site", 0}}, settings)["ledger.lost_work"];
+  };
+  const Settings both = alone + Settings{"jobs.second=" + job};
+  EXPECT_NEAR(lost(43, alone), 43 - 28, 1e-6);
+  EXPECT_NEAR(lost(43, both), 43, 1e-6);
+  EXPECT_NEAR(lost(51, both), 51 - 28, 1e-6);
+}
+
+// Only the second learner has NVLink switches. It trains on corrupting ones from 41, and syncs
+// at 44.
+Timeline with_corruption(const std::string& found, const std::vector<Hit>& script = {}) {
+  const std::string platform = "{gpus_per_host: 4, hosts_per_domain: 18, nvlink_switches: ";
+  return Timeline(
+      script,
+      two_learners +
+          strikes_at(41, "nvlink_switch", "repair: 0s, corruption: {found: " + found + "}") +
+          Settings{"platforms.plain=" + platform + "0}", "platforms.switched=" + platform + "1}",
+                   "cluster.buildings=[{domains: 1, platform: plain}, {domains: 1, platform: "
+                   "switched}]"});
+}
+
+TEST(Learners, ACorruptionThatIsFoundBeforeTheNextSyncTakesBackOnlyItsOwn) {
+  EXPECT_EQ(with_corruption("2min").ledger(), "productive 93.5, lost_work 1.5, restart 5");
+}
+
+// The syncer's checkpoint at 60 is corrupted, and that at 30 holds the syncs at 28.
+TEST(Learners, ACorruptionThatWasSyncedTakesAllBackToTheLastCleanCheckpoint) {
+  const Timeline run = with_corruption("20min");
+  EXPECT_EQ(run.ledger(), "productive 57, lost_work 33, restart 10");
+  EXPECT_EQ(run.causes(), "a 43 in 1");
+  EXPECT_EQ(with_corruption("1y").ledger(), "productive 28, lost_work 72");
+}
+
+// The first learner restarts from the corrupted syncer at 45, and is up at 57.
+TEST(Learners, ARestartDoesNotUndoACorruptionThatWasSynced) {
+  EXPECT_EQ(with_corruption("20min", {{45, "host", 0}}).ledger(),
+            "productive 57, lost_work 27, detect 1, restart 15");
+}
 TEST(Learners, AreDealtEvenlyOverTheBuildingsThatTheirJobNames) {
   const Plan plan(
       small_scenario({"cluster.buildings=[{name: a, domains: 10}, {name: b, domains: 10}]",
