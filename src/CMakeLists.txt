@@ -56,10 +56,11 @@ add_layer(model ON base plan model/books model/network model/faults model/jobs
 add_layer(engine ON base model/network USES PkgConfig::SimGrid)
 add_layer(results ON base io scenario topology plan model/books model/faults)
 add_layer(run ON base io scenario plan model/books model/faults model/jobs/training model engine results)
-add_layer(study ON base io scenario results run USES Boost::headers ${json})
+add_layer(study ON base io scenario plan results run USES Boost::headers ${json})
 add_layer(traces ON base io scenario topology plan model/books run USES Boost::headers ${json}
           PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")
-add_layer(report ON base scenario topology plan model/books results run study traces USES ${json})
+add_layer(report ON base scenario topology plan model/books results run study traces USES ${json}
+          PkgConfig::xlsxwriter)
 
 target_include_directories(racksim_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(racksim_base SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}" "${CCTZ_INCLUDE_DIR}")

@@ -33,7 +33,8 @@ set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hos
     Calibration.* CalibrateCommand.* Forecast.Is* Forecast.Holds* Forecast.Its* Outlook.Gives* Today.Repairs*
     Outlook.Changes* OutlookCommands.Optimize* Involvement.AnExactFormula* FittedModel.HasAClass*
     EffectiveGpus.* Drift.* WantedPrecision.* ClosedForm.* RecoveryFormulas.* DecoupledDiloco.* Availability.* AutoInterval.*
-    FaultClasses.* KeyEffects.* Crews.* ValidationPage.Has* Docs/Guide.* RunPage.AYearOf* StudyPage.AFit*
+    FaultClasses.* KeyEffects.* Crews.* Search.* Shortlist.* SpareParts.Waits* Buying.Provision* Buying.Each*
+    ValidationPage.Has* Docs/Guide.* RunPage.AYearOf* StudyPage.AFit*
     OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*
     Help.EachCommandHasAnExample* RunCommand.TheReportOfEach* OneJobUnderJobs.*BuiltIn*)
 set(plain WithinAGigabyte.* InputError.ComesWithin200Megabytes InstalledTree.* SharedLibrary.*

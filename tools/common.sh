@@ -6,7 +6,8 @@ build="$root/build"
 
 program_packages=(g++ cmake ninja-build ccache pkg-config libsimgrid-dev libboost-graph-dev
   libboost-filesystem-dev libyaml-cpp-dev libfmt-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
-  librandom123-dev libcsv-dev libcctz-dev tzdata libutf8proc-dev zlib1g-dev libjs-chart.js)
+  librandom123-dev libcsv-dev libcctz-dev tzdata libutf8proc-dev zlib1g-dev
+  libxlsxwriter-dev libjs-chart.js)
 deb_packages=(dpkg-dev file)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev procps chromium)
 # It skips the headers of libraries, on which Debian's default version spends much of its time.

@@ -24,6 +24,7 @@ enum class PlaceId : std::int32_t {};
 enum class PlatformId : std::int32_t {};
 enum class PoolId : std::int32_t {};
 enum class ReplicaId : std::int32_t {};
+enum class SparePartId : std::int32_t {};
 
 template <class Id>
 inline constexpr Id no_id{-1};

@@ -82,6 +82,11 @@ std::string one_of(const std::vector<std::string>& choices) {
   return join({choices.begin(), choices.end() - 1}, ", ") + " or " + choices.back();
 }
 
+std::string all_of(const std::vector<std::string>& parts) {
+  if (parts.size() < 2) return join(parts, "");
+  return join({parts.begin(), parts.end() - 1}, ", ") + " and " + parts.back();
+}
+
 bool same_name(std::string_view left, std::string_view right) {
   return bare_letters(left) == bare_letters(right);
 }

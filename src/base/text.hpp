@@ -13,8 +13,9 @@ std::string lower_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
-// "a, b or c".
+// "a, b or c", and "a, b and c".
 std::string one_of(const std::vector<std::string>& choices);
+std::string all_of(const std::vector<std::string>& parts);
 
 // Whether two names differ only in case, spaces, hyphens and underscores.
 bool same_name(std::string_view left, std::string_view right);

@@ -70,6 +70,7 @@ Command calibrate_command();
 Command compare_command();
 Command sweep_command();
 Command optimize_command();
+Command provision_command();
 Command sensitivity_command();
 Command topology_command();
 Command init_command();
@@ -77,10 +78,10 @@ Command list_command();
 Command schema_command();
 
 inline std::vector<Command> all_commands() {
-  return {run_command(),       size_command(),  validate_command(), check_command(),
-          compare_command(),   sweep_command(), optimize_command(), sensitivity_command(),
-          calibrate_command(), fit_command(),   forecast_command(), topology_command(),
-          init_command(),      list_command(),  schema_command()};
+  return {run_command(),         size_command(),      validate_command(), check_command(),
+          compare_command(),     sweep_command(),     optimize_command(), provision_command(),
+          sensitivity_command(), calibrate_command(), fit_command(),      forecast_command(),
+          topology_command(),    init_command(),      list_command(),     schema_command()};
 }
 
 }  // namespace racksim

@@ -11,8 +11,9 @@
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "racksim/input_error.hpp"
+#include "report/comparison_words.hpp"
 #include "report/html/reports.hpp"
-#include "report/study_words.hpp"
+#include "report/xlsx/workbooks.hpp"
 
 namespace racksim {
 namespace {
@@ -57,26 +58,27 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
   return plans;
 }
 
+void refuse_several_currencies(const std::vector<NamedPlan>& plans) {
+  const std::string* first = nullptr;
+  for (const auto& [name, plan] : plans) {
+    const std::string& currency = plan->scenario->cost.currency;
+    if (currency.empty()) continue;
+    if (first == nullptr) first = &currency;
+    if (same_name(*first, currency)) continue;
+    plan->scenario->refuse_key(
+        "cost.currency",
+        fmt::format(
+            "prices in {} cannot be compared with those in {}. Convert them to one currency",
+            quote(currency), quote(*first)));
+  }
+}
+
 // The scenarios' own names, if no two are the same.
 void label_by_names(std::vector<Contender>& contenders) {
   std::set<std::string> labels;
   for (const Contender& each : contenders) labels.insert(each.result.scenario().label);
   for (Contender& each : contenders)
     each.label = labels.size() == contenders.size() ? each.result.scenario().label : each.name;
-}
-
-void log_warnings_on(const std::vector<Contender>& contenders) {
-  std::vector<std::vector<std::string>> by_scenario;
-  by_scenario.reserve(contenders.size());
-  for (const Contender& each : contenders) by_scenario.push_back(each.result.warnings());
-  if (contenders.size() > 2) {
-    return log_each_warning_once(
-        by_scenario, [&](std::size_t index) { return contenders[index].label; }, "scenario");
-  }
-  for (std::size_t index = 0; index < contenders.size(); ++index) {
-    for (const std::string& warning : by_scenario[index])
-      log_warning(join({printable(contenders[index].name), warning}, ": "));
-  }
 }
 
 ExitStatus compare(const Arguments& arguments) {
@@ -91,6 +93,7 @@ ExitStatus compare(const Arguments& arguments) {
   const Statistic named = names_figure
                               ? parse_statistic(arguments.text("--figure"), Origin::in("--figure"))
                               : Statistic{};
+  refuse_several_currencies(plans);
   OutputFile output(output_path(arguments));
   SideFile html(arguments, "--html");
   std::vector<Contender> contenders;
@@ -98,11 +101,13 @@ ExitStatus compare(const Arguments& arguments) {
   for (const auto& [name, plan] : plans)
     contenders.push_back({name, run_with_progress(plan, options)});
   label_by_names(contenders);
-  log_warnings_on(contenders);
+  for (const std::string& warning : warnings_on(contenders)) log_warning(warning);
   const Ranking ranking =
       rank_by(names_figure ? named : Statistic{figure_for_all(contenders), {}}, contenders);
   if (html) deliver(*html, compare_html(contenders, ranking, arguments.words));
-  if (format != Format::text) {
+  if (format == Format::xlsx) {
+    deliver(output, compare_xlsx(contenders, ranking, arguments.words));
+  } else if (format != Format::text) {
     deliver(output, format == Format::json ? compare_json(contenders, ranking)
                                            : compare_csv(contenders, ranking));
   } else if (contenders.size() == 2 && !names_figure) {
@@ -118,13 +123,14 @@ ExitStatus compare(const Arguments& arguments) {
 Command compare_command() {
   return {"compare", "Compare two scenarios or rank many, on the same faults",
           "racksim compare prometheus-32k what-if.yaml",
-          with_run_flags(
+          with_workbook(with_run_flags(
               {{"SCENARIO", "", "The first gives the seed and the replications", true, true},
                vary_flag(),
                zip_flag(),
                {"--figure", "NAME",
-                "What to rank by, such as outlook.goodput.p5. Default: goodput, or effective_gpus"},
-               html_flag()}),
+                "What to rank by, such as outlook.goodput.p5. Default: goodput, effective_gpus or "
+                "the cost of a GPU-hour"},
+               html_flag()})),
           compare};
 }
 

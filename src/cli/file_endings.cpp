@@ -19,7 +19,7 @@ struct FileFormat {
   std::string_view endings;  // The usual one comes first.
 };
 
-constexpr std::array<FileFormat, 10> file_formats = {
+constexpr std::array<FileFormat, 11> file_formats = {
     {{"text", "plain text", ".txt"},
      {"json", "JSON", ".json"},
      {"csv", "CSV", ".csv"},
@@ -29,8 +29,9 @@ constexpr std::array<FileFormat, 10> file_formats = {
      {"yaml", "YAML", ".yaml .yml"},
      {"jsonl", "JSON Lines", ".jsonl .ndjson"},
      {"xml", "XML", ".xml"},
+     {"xlsx", "an Excel workbook", ".xlsx"},
      {"other", "",
-      ".xlsx .xlsm .xls .ods .tsv .parquet .feather .arrow .h5 .hdf5 .npy .npz .pkl .sqlite .db "
+      ".xlsm .xls .ods .tsv .parquet .feather .arrow .h5 .hdf5 .npy .npz .pkl .sqlite .db "
       ".toml .ipynb .graphml .pftrace .pdf .docx .doc .odt .rtf .tex .pptx .ppt .svg .png .jpg "
       ".jpeg .gif .webp .eps .gz .tgz .bz2 .xz .zst .zip .tar"}}};
 
@@ -42,7 +43,7 @@ std::string ending_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
 }
 
-// Empty if it promises none. Every format of racksim is text.
+// Empty if it promises none.
 std::string format_promised_by(const std::string& path) {
   for (const FileFormat& format : file_formats) {
     if (format.name != "text" && is_among(split(format.endings, ' '), ending_of(path)))
@@ -119,7 +120,8 @@ void refuse_misleading_ending(const Arguments& arguments, const std::string& fla
   std::string advice;
   if (promised == "html" && declared_flag(arguments, "--html") != nullptr)
     advice = ". --html FILE writes the report with charts";
-  if ((ending_of(path).starts_with(".xls") || ending_of(path) == ".ods") && is_among(open, "csv"))
+  if ((ending_of(path).starts_with(".xls") || ending_of(path) == ".ods") && is_among(open, "csv") &&
+      !is_among(open, "xlsx"))
     advice = ". A spreadsheet opens CSV";
   refuse(Origin::in(flag), "",
          fmt::format("{} would hold {}, and not what its ending promises. Name a file that ends in "

@@ -62,7 +62,7 @@ LogOptions log_options_of(const Arguments& arguments) {
 Format format_of_report(const Arguments& arguments) {
   if (arguments.text("--output") == "-")
     refuse(Origin::in("--output"), "", "the report goes to standard output. Name a file");
-  return format_of(arguments, {Format::text, Format::json});
+  return format_of(arguments);
 }
 
 }  // namespace racksim

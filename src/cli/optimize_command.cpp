@@ -4,6 +4,7 @@
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "report/html/reports.hpp"
+#include "report/xlsx/workbooks.hpp"
 
 namespace racksim {
 namespace {
@@ -17,15 +18,14 @@ Goal goal_of(const Arguments& arguments, const Grid& grid) {
   }
   const std::string flag = maximize ? "--maximize" : "--minimize";
   Goal goal = parse_objective(arguments.text(flag), maximize, grid, Origin::in(flag));
-  for (const std::string& text : arguments.all("--require"))
-    goal.requirements.push_back(parse_requirement(text, Origin::in("--require")));
+  goal.requirements = requirements_of(arguments);
   return goal;
 }
 
-Optimization search(Sweep sweep, const Goal& goal) {
+Optimization search(Sweep sweep, const Goal& goal, Thoroughness thoroughness) {
   ProgressBar bar("designs");
   sweep.options.execution.on_progress = [&](int done, int all) { bar.show(done, all); };
-  return optimize(sweep, goal);
+  return optimize(sweep, goal, thoroughness);
 }
 
 ExitStatus run_search(const Arguments& arguments) {
@@ -34,15 +34,20 @@ ExitStatus run_search(const Arguments& arguments) {
   const Goal goal = goal_of(arguments, sweep.grid);
   OutputFile output(output_path(arguments));
   SideFile html(arguments, "--html");
-  const Optimization found = search(sweep, goal);
+  Optimization found = search(sweep, goal, thoroughness_of(arguments));
   refuse_if_none_is_valid(found.points);
   log_warnings_of(sweep.grid, found.points);
+  if (html || format == Format::text || format == Format::xlsx)
+    add_outlook_of_winner(found, sweep.options);
   if (html) deliver(*html, optimize_html(sweep, goal, found, arguments.words));
   if (format == Format::text) {
     deliver(output, optimize_text(sweep.grid, goal, found));
+  } else if (format == Format::xlsx) {
+    deliver(output, optimize_xlsx(sweep, goal, found, arguments.words));
   } else {
-    deliver(output, format == Format::json ? optimize_json(sweep.grid, goal, found)
-                                           : optimize_csv(sweep.grid, goal, found));
+    deliver(output, format == Format::json
+                        ? optimize_json(sweep.grid, goal, found)
+                        : search_csv(sweep.grid, goal, found, all_points(sweep.grid, found)));
   }
   return found.winner ? ExitStatus::done : ExitStatus::missed;
 }
@@ -53,19 +58,17 @@ Command optimize_command() {
   return {"optimize", "Find the best or cheapest design that meets a target",
           "racksim optimize prometheus-32k --vary cluster.spares.domains=0:12:1 --minimize "
           "cluster.spares.domains --require 'goodput.p5>=95%'",
-          with_run_flags(
+          with_workbook(with_run_flags(
               {scenario_argument(),
                vary_flag(),
                zip_flag(),
                {"--maximize", "WHAT", "A figure, a percentile such as goodput.p5, or a varied key"},
                {"--minimize", "WHAT", "The same, such as cost.total or cluster.gpus"},
-               {.name = "--require",
-                .value = "CONDITION",
-                .help = "FIGURE>=VALUE or FIGURE<=VALUE. Repeatable",
-                .repeats = true},
+               require_flag(),
+               whole_grid_flag(),
                precision_flag(),
                store_flag(),
-               html_flag()}),
+               html_flag()})),
           run_search};
 }
 

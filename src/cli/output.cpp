@@ -40,16 +40,22 @@ Flag html_flag() {
   return {"--html", "FILE", "Also write a report with charts, as one file that works offline"};
 }
 
-Format format_of(const Arguments& arguments, const std::vector<Format>& offered) {
-  constexpr std::array all_names{"text", "json", "csv", "dot"};
+std::vector<Flag> with_workbook(std::vector<Flag> flags) {
+  std::ranges::find(flags, "--format", &Flag::name)->value += "|xlsx";
+  return flags;
+}
+
+Format format_of(const Arguments& arguments) {
+  constexpr std::array all_names{"text", "json", "csv", "dot", "xlsx"};
   const std::string wanted = lower_case(arguments.text("--format", "text"));
-  std::vector<std::string> names;
-  for (const Format format : offered) {
-    const std::string& name = names.emplace_back(all_names.at(static_cast<std::size_t>(format)));
-    if (wanted == name) return format;
-  }
-  refuse(Origin::in("--format"), "",
-         fmt::format("found {}; expected {}", quote(wanted), one_of(names)));
+  const std::vector<std::string> offered =
+      split(std::ranges::find(arguments.flags, "--format", &Flag::name)->value, '|');
+  if (std::ranges::count(offered, wanted) == 0)
+    refuse(Origin::in("--format"), "",
+           fmt::format("found {}; expected {}", quote(wanted), one_of(offered)));
+  if (wanted == "xlsx" && !arguments.has("--output"))
+    refuse(Origin::in("--format"), "", "a workbook is no text to print. Add -o FILE.xlsx");
+  return static_cast<Format>(std::ranges::find(all_names, wanted) - all_names.begin());
 }
 
 void refuse_to_overwrite(const Arguments& arguments, const std::vector<std::string>& files) {

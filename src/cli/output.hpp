@@ -9,15 +9,16 @@
 
 namespace racksim {
 
-enum class Format { text, json, csv, dot };
+enum class Format { text, json, csv, dot, xlsx };
 
 Flag format_flag();
+// The same flags, but --format offers a workbook too.
+std::vector<Flag> with_workbook(std::vector<Flag> flags);
 Flag output_flag();
 Flag html_flag();
 
 // That of --format, which the ending of the output file may have set, or else text.
-Format format_of(const Arguments& arguments,
-                 const std::vector<Format>& offered = {Format::text, Format::json, Format::csv});
+Format format_of(const Arguments& arguments);
 
 // Throws InputError if any output of the command is one of the files of a scenario.
 void refuse_to_overwrite(const Arguments& arguments, const std::vector<std::string>& files);

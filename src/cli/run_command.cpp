@@ -8,6 +8,7 @@
 #include "report/html/reports.hpp"
 #include "report/json/json.hpp"
 #include "report/text/run_text.hpp"
+#include "report/xlsx/workbooks.hpp"
 #include "traces/outage_recorder.hpp"
 
 namespace racksim {
@@ -49,7 +50,9 @@ ExitStatus run(const Arguments& arguments) {
     deliver(output, run_text(result));
   } else {
     for (const std::string& warning : result.warnings()) log_warning(warning);
-    deliver(output, format == Format::json ? run_json(result) : run_csv(result));
+    deliver(output, format == Format::json  ? run_json(result)
+                    : format == Format::csv ? run_csv(result)
+                                            : run_xlsx(result, arguments.words));
   }
   return result.missed_precision.empty() ? ExitStatus::done : ExitStatus::missed;
 }
@@ -60,14 +63,14 @@ Command run_command() {
   return {
       "run", "Simulate a scenario and report its goodput and MTBI",
       "racksim run prometheus-32k --set faults.preset=firmware-fixes",
-      with_run_flags(
+      with_workbook(with_run_flags(
           {scenario_argument(),
            precision_flag(),
            html_flag(),
            {"--events", "FILE", "Write the events of one replication as JSON Lines"},
            {"--outages", "FILE", "Write its host outages as a CSV that `fit` reads"},
            {"--timeline", "FILE", "Write it as a Chrome trace, which Perfetto opens"},
-           {"--events-replication", "N", "Which one these and --html show, from 0. Default: 0"}}),
+           {"--events-replication", "N", "Which one these and --html show, from 0. Default: 0"}})),
       run};
 }
 

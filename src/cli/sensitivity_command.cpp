@@ -10,6 +10,7 @@
 #include "racksim/input_error.hpp"
 #include "report/html/reports.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/xlsx/workbooks.hpp"
 #include "results/warnings.hpp"
 
 namespace racksim {
@@ -70,6 +71,8 @@ ExitStatus sensitivity(const Arguments& arguments) {
   if (html) deliver(*html, sensitivity_html(*draft.resolve(), ranked, arguments.words));
   if (format == Format::text) {
     deliver(output, sensitivity_text(ranked));
+  } else if (format == Format::xlsx) {
+    deliver(output, sensitivity_xlsx(*draft.resolve(), ranked, arguments.words));
   } else {
     deliver(output, format == Format::json ? sensitivity_json(ranked) : sensitivity_csv(ranked));
   }
@@ -79,19 +82,19 @@ ExitStatus sensitivity(const Arguments& arguments) {
 }  // namespace
 
 Command sensitivity_command() {
-  return {
-      "sensitivity", "Rank a scenario's inputs by their effect",
-      "racksim sensitivity prometheus-32k --replications 20",
-      with_run_flags({scenario_argument(),
-                      html_flag(),
-                      {"--figure", "NAME",
-                       "What they have an effect on. Default: goodput, or serving.within_latency"},
-                      {"--change", "SHARE", "How far each input is moved either way. Default: 25%"},
-                      {.name = "--vary",
-                       .value = "KEY=LOW,HIGH",
-                       .help = "Only these inputs, at these values. Repeatable",
-                       .repeats = true}}),
-      sensitivity};
+  return {"sensitivity", "Rank a scenario's inputs by their effect",
+          "racksim sensitivity prometheus-32k --replications 20",
+          with_workbook(with_run_flags(
+              {scenario_argument(),
+               html_flag(),
+               {"--figure", "NAME",
+                "What they have an effect on. Default: goodput, or serving.within_latency"},
+               {"--change", "SHARE", "How far each input is moved either way. Default: 25%"},
+               {.name = "--vary",
+                .value = "KEY=LOW,HIGH",
+                .help = "Only these inputs, at these values. Repeatable",
+                .repeats = true}})),
+          sensitivity};
 }
 
 }  // namespace racksim

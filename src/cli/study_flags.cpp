@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 
 #include "base/text.hpp"
 #include "cli/log.hpp"
 #include "cli/scenario_flags.hpp"
 #include "racksim/input_error.hpp"
+#include "results/warnings.hpp"
 #include "run/memory_budget.hpp"
 
 namespace racksim {
@@ -61,6 +60,14 @@ std::vector<Axis> paired_axes_of(const Arguments& arguments) {
   return axes;
 }
 
+std::optional<Store> store_of(const Arguments& arguments) {
+  if (!arguments.has("--store")) return std::nullopt;
+  Store store(arguments.text("--store"));
+  // Each of a thousand shards would read the whole folder only to say the same.
+  if (!arguments.has("--shard")) warn_of_other_versions(store);
+  return store;
+}
+
 Sweep sweep_of(const Arguments& arguments) {
   const Draft draft = draft_of(arguments, arguments.text("SCENARIO"));
   Sweep sweep{draft, grid_of(draft, axes_of(arguments), arguments.has("--zip")),
@@ -70,36 +77,39 @@ Sweep sweep_of(const Arguments& arguments) {
            "there is nothing to vary. Add --vary KEY=A,B,C, or a `sweep` block to the scenario");
   }
   refuse_if_too_much_to_keep(sweep);
-  if (arguments.has("--store")) sweep.store.emplace(arguments.text("--store"));
-  // Each of a thousand shards would read the whole folder only to say the same.
-  if (sweep.store && !arguments.has("--shard")) warn_of_other_versions(*sweep.store);
+  sweep.store = store_of(arguments);
   return sweep;
 }
 
-void log_each_warning_once(const std::vector<std::vector<std::string>>& by_place,
-                           const std::function<std::string(std::size_t)>& describe,
-                           const std::string& noun) {
-  struct Kind {
-    std::size_t first_place = 0;
-    std::string first_warning;
-    int further_places = 0;
-  };
-  std::map<std::string, Kind> kinds;
-  for (std::size_t place = 0; place < by_place.size(); ++place) {
-    for (const std::string& warning : by_place[place]) {
-      std::string words = warning;
-      std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
-      const auto [kind, is_new] = kinds.try_emplace(words, Kind{place, warning});
-      if (!is_new) ++kind->second.further_places;
-    }
-  }
-  for (const auto& [words, kind] : kinds) {
-    const std::string others =
-        kind.further_places > 0
-            ? fmt::format(", and likewise at {}", counted(kind.further_places, "other " + noun))
-            : "";
-    log_warning(fmt::format("at {}{}: {}", printable(describe(kind.first_place)), others,
-                            kind.first_warning));
+Flag require_flag() {
+  return {.name = "--require",
+          .value = "CONDITION",
+          .help = "FIGURE>=VALUE or FIGURE<=VALUE. Repeatable",
+          .repeats = true};
+}
+
+Flag whole_grid_flag() {
+  return {"--whole-grid", "",
+          "Run every design with all of its replications, and not only those that may win"};
+}
+
+std::vector<Requirement> requirements_of(const Arguments& arguments) {
+  std::vector<Requirement> requirements;
+  for (const std::string& text : arguments.all("--require"))
+    requirements.push_back(parse_requirement(text, Origin::in("--require")));
+  return requirements;
+}
+
+Thoroughness thoroughness_of(const Arguments& arguments) {
+  return arguments.has("--whole-grid") ? Thoroughness::whole_grid : Thoroughness::searching;
+}
+
+void add_outlook_of_winner(Optimization& found, const RunOptions& options) {
+  if (!found.result || found.result->outlook) return;
+  try {
+    add_outlook(*found.result, options);
+  } catch (const InputError& error) {
+    log_warning(fmt::format("the winner has no outlook: {}", error.what()));
   }
 }
 
@@ -107,8 +117,9 @@ void log_warnings_of(const Grid& grid, const std::vector<Point>& points) {
   std::vector<std::vector<std::string>> by_point;
   by_point.reserve(points.size());
   for (const Point& point : points) by_point.push_back(point.summary.warnings);
-  log_each_warning_once(
-      by_point, [&](std::size_t index) { return grid.describe(points[index].number); }, "point");
+  const auto describe = [&](std::size_t index) { return grid.describe(points[index].number); };
+  for (const std::string& warning : each_warning_once(by_point, describe, "at", "point"))
+    log_warning(warning);
 }
 
 void refuse_if_none_is_valid(const std::vector<Point>& points) {

@@ -1,10 +1,8 @@
 // The flags and messages of the commands that run a grid.
 #pragma once
 
-#include <functional>
-
 #include "cli/command.hpp"
-#include "study/sweep/sweep.hpp"
+#include "study/search/optimization.hpp"
 
 namespace racksim {
 
@@ -17,13 +15,17 @@ std::vector<Axis> axes_of(const Arguments& arguments);
 std::vector<Axis> paired_axes_of(const Arguments& arguments);
 void refuse_unless_paired(const std::vector<Axis>& axes, const Origin& origin);
 
+std::optional<Store> store_of(const Arguments& arguments);
 // From --vary, or else from the scenario's `sweep` block.
 Sweep sweep_of(const Arguments& arguments);
 
-// Warnings that differ only in their numbers are told once, at the first place that has them.
-void log_each_warning_once(const std::vector<std::vector<std::string>>& by_place,
-                           const std::function<std::string(std::size_t)>& describe,
-                           const std::string& noun);
+Flag require_flag();
+Flag whole_grid_flag();
+std::vector<Requirement> requirements_of(const Arguments& arguments);
+Thoroughness thoroughness_of(const Arguments& arguments);
+// For the reports that tell its range. A range that gives an invalid draw costs only a warning.
+void add_outlook_of_winner(Optimization& found, const RunOptions& options);
+
 // Only JSON has room for each point's warnings.
 void log_warnings_of(const Grid& grid, const std::vector<Point>& points);
 

@@ -10,6 +10,7 @@
 #include "cli/scenario_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "report/html/reports.hpp"
+#include "report/xlsx/workbooks.hpp"
 #include "study/sweep/slurm.hpp"
 
 namespace racksim {
@@ -87,6 +88,9 @@ ExitStatus sweep(const Arguments& arguments) {
   log_warnings_of(asked.grid, points);
   if (format == Format::text) {
     deliver(output, sweep_text(asked.grid, points, named));
+  } else if (format == Format::xlsx) {
+    refuse_if_none_is_valid(points);
+    deliver(output, sweep_xlsx(asked, points, arguments.words));
   } else {
     deliver(output, format == Format::json ? sweep_json(asked.grid, points)
                                            : sweep_csv(asked.grid, points));
@@ -102,26 +106,26 @@ ExitStatus sweep(const Arguments& arguments) {
 }  // namespace
 
 Command sweep_command() {
-  return {
-      "sweep", "Run a scenario over a grid of values",
-      "racksim sweep prometheus-32k --vary cluster.spares.domains=0:12:4 -o spares.csv",
-      with_run_flags({scenario_argument(),
-                      vary_flag(),
-                      zip_flag(),
-                      precision_flag(),
-                      store_flag(),
-                      html_flag(),
-                      {"--figure", "NAME",
-                       "What to lead with, such as outlook.goodput.p5, which adds the outlook"},
-                      {"--shard", "I/N", "Run only every Nth point, for one task of any scheduler"},
-                      {"--slurm", "", "Run the points as a Slurm job array over the store"},
-                      {.name = "--sbatch",
-                       .value = "OPTION",
-                       .help = "Passed to sbatch, as in --sbatch=--time=10. Repeatable",
-                       .repeats = true},
-                      {"--slurm-tasks", "N",
-                       "The most tasks in the array. Default: 1000, or the cluster's limit"}}),
-      sweep};
+  return {"sweep", "Run a scenario over a grid of values",
+          "racksim sweep prometheus-32k --vary cluster.spares.domains=0:12:4 -o spares.csv",
+          with_workbook(with_run_flags(
+              {scenario_argument(),
+               vary_flag(),
+               zip_flag(),
+               precision_flag(),
+               store_flag(),
+               html_flag(),
+               {"--figure", "NAME",
+                "What to lead with, such as outlook.goodput.p5, which adds the outlook"},
+               {"--shard", "I/N", "Run only every Nth point, for one task of any scheduler"},
+               {"--slurm", "", "Run the points as a Slurm job array over the store"},
+               {.name = "--sbatch",
+                .value = "OPTION",
+                .help = "Passed to sbatch, as in --sbatch=--time=10. Repeatable",
+                .repeats = true},
+               {"--slurm-tasks", "N",
+                "The most tasks in the array. Default: 1000, or the cluster's limit"}})),
+          sweep};
 }
 
 }  // namespace racksim

@@ -7,8 +7,7 @@ namespace racksim {
 namespace {
 
 ExitStatus topology(const Arguments& arguments) {
-  const Format format =
-      format_of(arguments, {Format::text, Format::json, Format::csv, Format::dot});
+  const Format format = format_of(arguments);
   const Plan plan(draft_of(arguments, arguments.text("SCENARIO")).resolve());
   const NetworkAnalysis analysis(plan.layout, plan.site);
   const std::string& label = plan.scenario->label;

@@ -45,9 +45,8 @@ class Simulation {
     while (!jobs_.finished() && handle_next_before(end)) {
     }
     if (!jobs_.finished()) now_ = end;
-    Tally tally{{now_ - time_zero, {}, fleet_.close_books(now_), faults_.length_of_rollouts(now_)},
-                causes_};
-    tally.hosts_down = fleet_.hosts_down_times();
+    Tally tally{{now_ - time_zero, {}, {}, faults_.length_of_rollouts(now_)}, causes_};
+    fleet_.close_books(now_, tally);
     tally.odds = faults_.processes().odds(now_);
     jobs_.finish(now_, tally);
     if (facility_) tally.power = facility_->close_books(now_, tally.ledgers);

@@ -32,6 +32,7 @@ struct Fault {
   bool rerouted = true;  // Of the network's parts, and of NVLink switches outside a class.
 
   bool is_with_a_crew = false;  // Its repair began before the run, and is past any automatic stage.
+  bool is_staged = false;       // It only stands for a mishap, and so takes no spare part.
   double restart_factor = 1;
   int fault_class = -1;
   std::uint64_t key = 0;  // Addresses all that chance still has to decide about it.
@@ -58,7 +59,17 @@ struct Repair {
   bool retired = false;
 };
 
-enum class Chance { burst = 1, discovery, warning, diagnosis, shop, relapse, cure, rerouting };
+enum class Chance {
+  burst = 1,
+  discovery,
+  warning,
+  diagnosis,
+  shop,
+  relapse,
+  cure,
+  rerouting,
+  supply
+};
 
 inline std::uint64_t key_from(double uniform) {
   return static_cast<std::uint64_t>(uniform * 0x1p53);

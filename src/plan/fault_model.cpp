@@ -111,6 +111,11 @@ FaultModel resolve_faults(const Scenario& scenario, const Layout& layout) {
     for (const std::string& name : trace->causes)
       model.trace_causes.push_back(model.cause_named(name));
   }
+  for (int index = 0; const SparePart& part : scenario.faults.shop.parts) {
+    for (const std::string& name : part.classes)
+      model.spare_parts[model.cause_named(name)] = SparePartId{index};
+    ++index;
+  }
   if (scenario.faults.prediction) model.false_alarm = model.cause_named("false_alarm");
   for (const FirmwareRollout& rollout : scenario.maintenance.rollouts)
     model.rollout_causes.push_back(model.cause_named(rollout.name));

@@ -53,6 +53,7 @@ struct FaultModel {
   CauseId eviction = no_id<CauseId>;
   std::vector<CauseId> trace_causes;
   std::vector<CauseId> rollout_causes;
+  std::map<CauseId, SparePartId> spare_parts;  // That the repairs of a cause take.
   std::vector<ResolvedClass> classes;
   std::vector<TimedFault> script;  // By time, and at one time in the order written.
   OpenRepairs open_repairs;
@@ -60,6 +61,10 @@ struct FaultModel {
   Duration warm_up{};  // The longest of the classes' and the trace's.
   Duration trace_warm_up{};
 
+  SparePartId spare_part_for(CauseId cause) const {
+    const auto found = spare_parts.find(cause);
+    return found == spare_parts.end() ? no_id<SparePartId> : found->second;
+  }
   // Adds it if it is new.
   CauseId cause_named(const std::string& name);
 };

@@ -68,6 +68,14 @@ struct Plan {
   Table<HolderId, double> sync_rates() const;
   // A bit for each holder with an exchange or with checkpoints that have a size.
   std::uint64_t senders() const;
+  // Whether anyone asks what the crews and the shelves do.
+  bool watches_shop() const {
+    const Faults& given = scenario->faults;
+    const RepairShop& shop = given.shop;
+    return (shop.crews || shop.hands_on || shop.shift || !shop.parts.empty() ||
+            scenario->cost.crew_hour) &&
+           (!given.classes.empty() || given.trace || !given.script.empty());
+  }
   // Whether any fault, outage of the grid or overload can come.
   bool can_fail() const;
   // Whether a class or a trace brings faults.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plan/shift_clock.hpp"
+#include "plan/shop_demand.hpp"
+
 namespace racksim {
 namespace {
 
@@ -35,35 +38,6 @@ Duration with_shop(Duration outage, const RepairShop& shop) {
   return outage + chains;
 }
 
-// Of a class, in the buildings that some job can use. The others must not change the warm-up.
-struct UsableRate {
-  double of_one_part = 0;  // The highest, per hour.
-  double of_all = 0;
-};
-
-UsableRate usable_rate(const ResolvedClass& fault_class, const Layout& layout) {
-  UsableRate usable;
-  const auto add = [&](BuildingId building, double per_hour, int parts) {
-    if (building != no_id<BuildingId> && !layout.buildings[building].is_usable) return;
-    usable.of_one_part = std::max(usable.of_one_part, per_hour);
-    usable.of_all += per_hour * parts * fault_class.full_factor();
-  };
-  for (const GroupRate& rate : fault_class.groups) {
-    const BagLinkId link = rate.group.link;
-    add(link == no_id<BagLinkId> ? rate.group.building : layout.network.links[link].building,
-        rate.per_hour, rate.group.parts.count);
-  }
-  if (is_network(fault_class.given->component)) return usable;
-  for (const BuildingId id : layout.buildings.ids()) {
-    const Building& building = layout.buildings[id];
-    const ClassRate& rate = fault_class.rates[building.platform];
-    const bool is_of_site = rate.component == Component::site;
-    add(is_of_site ? no_id<BuildingId> : id, rate.per_hour,
-        parts_in(layout, rate.component, building.domains).count);
-  }
-  return usable;
-}
-
 Duration warm_up_of(const ResolvedClass& fault_class, const Faults& faults, const Layout& layout) {
   const FaultClass& given = *fault_class.given;
   const double per_hour = usable_rate(fault_class, layout).of_one_part;
@@ -76,35 +50,33 @@ Duration warm_up_of(const ResolvedClass& fault_class, const Faults& faults, cons
 // Zero if a repair next to never waits for a crew. A queue that outgrows its crews settles only as
 // the parts that are still up grow few, which takes several of their lives.
 Duration time_for_queue(const Scenario& scenario, const Layout& layout, const FaultModel& model) {
-  const Faults& faults = scenario.faults;
-  if (!faults.shop.crews) return no_time;
-  double gpus = 0;
-  for (const BuildingId id : layout.buildings.ids())
-    gpus += layout.buildings[id].is_usable ? layout.gpus_in(id) : 0;
-  double per_hour = 0;
-  double busy_crews = 0;
-  for (const ResolvedClass& fault_class : model.classes) {
-    const double hours = to_hours(fault_class.given->repair.mean());
-    const double rate = hours > 0 ? usable_rate(fault_class, layout).of_all : 0;
-    per_hour += rate;
-    busy_crews += rate * hours;
-  }
-  if (const auto& trace = faults.trace) {
-    const double each = gpus / trace->hosts / trace->gpus_per_host / to_hours(trace->span);
-    per_hour += each * static_cast<double>(trace->outages.size());
-    for (const Outage& outage : trace->outages) busy_crews += each * to_hours(outage.length);
-  }
-  const double mean_hours = per_hour > 0 ? busy_crews / per_hour : 0;
-  busy_crews *= faults_from_each(faults);
-  if (faults.lemons) busy_crews *= 1 + faults.lemons->share * (faults.lemons->factor - 1);
-  if (faults.shop.automatic) busy_crews *= 1 - faults.shop.automatic->success;
-
-  const double crews = *faults.shop.crews;
-  if (busy_crews + 6 * std::sqrt(busy_crews) < crews) return no_time;
+  if (!scenario.faults.shop.crews) return no_time;
+  const ShopDemand demand = demand_on_shop(scenario, layout, model);
+  const double crews = *scenario.faults.shop.crews;
+  if (demand.busy_crews + 6 * std::sqrt(demand.busy_crews) < crews) return no_time;
   // The relaxation time of a queue with Poisson arrivals, and that of the parts which feed it.
-  const double slack = std::max(0.0, 1 - std::sqrt(busy_crews / crews));
-  const double hours = std::min(mean_hours / crews / (slack * slack), gpus / per_hour);
-  return from_hours(4 * hours);
+  const double slack = std::max(0.0, 1 - std::sqrt(demand.busy_crews / crews));
+  const double each = demand.hours_with_a_crew / ShiftClock(scenario).share_of_week();
+  return from_hours(
+      4 * std::min(each / crews / (slack * slack), demand.usable_gpus / demand.repairs_per_hour));
+}
+
+// A repair that is under way may have waited for a part, which earlier orders had taken.
+Duration time_for_parts(const RepairShop& shop) {
+  Duration longest{};
+  for (const SparePart& part : shop.parts)
+    longest = std::max(longest, 2 * look_back(part.lead, missed_backlog));
+  return longest;
+}
+
+// Work that rests outside the shift takes so much longer, and may first wait for a weekend to pass.
+Duration time_for_shifts(const Scenario& scenario, Duration outage) {
+  const RepairShop& shop = scenario.faults.shop;
+  if (!shop.shift) return no_time;
+  const Duration work =
+      shop.hands_on ? std::min(look_back(*shop.hands_on, missed_backlog), outage) : outage;
+  const double hours = to_hours(work) * (1 / ShiftClock(scenario).share_of_week() - 1);
+  return from_hours(std::min(hours, to_hours(longest_warm_up))) + std::chrono::weeks{1};
 }
 
 }  // namespace
@@ -155,8 +127,11 @@ void plan_warm_up(const Scenario& scenario, const Layout& layout, FaultModel& mo
     model.warm_up = std::max(model.warm_up, *length);
   }
 
-  // Faults that wait for the same crews have to begin together.
-  const Duration for_queue = scenario.warmup ? no_time : time_for_queue(scenario, layout, model);
+  // Faults that wait for the same crews or parts have to begin together.
+  const Duration for_queue = scenario.warmup ? no_time
+                                             : time_for_queue(scenario, layout, model) +
+                                                   time_for_parts(faults.shop) +
+                                                   time_for_shifts(scenario, model.warm_up);
   if (!scenario.warmup && for_queue == no_time) return;
   model.warm_up = scenario.warmup.value_or(std::min(model.warm_up + for_queue, longest_warm_up));
   for (Duration* length : lengths) *length = model.warm_up;

@@ -7,21 +7,24 @@
 
 #include "base/text.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/labels.hpp"
 #include "report/text/run_text.hpp"
 
 namespace racksim {
 namespace {
 
 // The inputs that make most of the variance, of which there are seldom over three.
-std::string what_to_measure(const std::vector<Driver>& drivers) {
+std::string what_to_measure(const std::vector<Driver>& drivers, Naming naming) {
   std::vector<std::string> named;
   double covered = 0;
   for (const Driver& driver : drivers) {
     if (named.size() == 3 || covered > 0.8 || driver.share < 0.05) break;
     covered += driver.share;
     if (driver.keys.empty()) continue;
-    named.push_back(fmt::format("{} ({}{})", describe(driver), percent(driver.share, 0),
-                                named.empty() ? " of the variance" : ""));
+    named.push_back(fmt::format(
+        "{} ({}{})",
+        naming == Naming::keys ? describe(driver, naming) : in_sentence(describe(driver, naming)),
+        percent(driver.share, 0), named.empty() ? " of the variance" : ""));
   }
   if (named.empty()) return drivers.empty() ? "" : " Nearly all of that is chance.";
   return " Measure first: " + join(named, ", ") + ".";
@@ -48,7 +51,7 @@ std::string figure_of_outlook(const Result& result) {
   return leading_kind(result.scenario()).figure_to_rank_inputs();
 }
 
-std::string outlook_of(const Result& result) {
+std::string outlook_of(const Result& result, Naming naming) {
   if (!result.has_draws()) return "";
   constexpr int fewest_to_trust = 20;
   const std::string figure = figure_of_outlook(result);
@@ -59,12 +62,13 @@ std::string outlook_of(const Result& result) {
     return is_share(figure) ? percent(value, drawn.p95 - drawn.p5 < 0.002 ? 2 : 1)
                             : show_figure(value, figure);
   };
-  return fmt::format("The uncertain inputs put {} at {} to {} (P5 to P95{}).{}", figure,
+  return fmt::format("The uncertain inputs put {} at {} to {} (P5 to P95{}).{}",
+                     naming == Naming::keys ? figure : in_sentence(label_of_figure(figure)),
                      show(drawn.p5), show(drawn.p95),
                      result.replications() < fewest_to_trust
                          ? fmt::format(" of only {} draws", result.replications())
                          : "",
-                     what_to_measure(drivers_of(result, figure)));
+                     what_to_measure(drivers_of(result, figure), naming));
 }
 
 std::string finish_of(const Result& result) {
@@ -84,10 +88,10 @@ std::string finish_of(const Result& result) {
            (result.has_draws() ? tell(" With the uncertain inputs, done", true) : "")));
 }
 
-std::string describe(const Driver& driver) {
-  return driver.keys.size() > 1
-             ? fmt::format("{} and {} more", driver.name(), driver.keys.size() - 1)
-             : driver.name();
+std::string describe(const Driver& driver, Naming naming) {
+  const std::string name = naming == Naming::keys ? driver.name() : label_of_key(driver.name());
+  return driver.keys.size() > 1 ? fmt::format("{} and {} more", name, driver.keys.size() - 1)
+                                : name;
 }
 
 std::string show_drawn(const RangeValue& value) {
@@ -111,7 +115,7 @@ std::array<RangeValue, 3> spread_among(const std::vector<InputDraw>& draws, std:
 Rows outlook_rows(const Ranking& ranking) {
   if (std::isnan(ranking.standings.front().wins)) return {};
   const std::string figure = in_outlook(ranking.statistic.figure);
-  Rows rows{{figure, "P5", "P50", "P95", "best in"}};
+  Rows rows{{label_of_figure(ranking.statistic.figure), "P5", "P50", "P95", "best in"}};
   for (const Standing& standing : ranking.standings) {
     const Result& result = standing.contender->result;
     if (!result.has_figure(figure)) continue;

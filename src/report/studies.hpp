@@ -1,12 +1,12 @@
-// The reports of compare, sweep, optimize and sensitivity.
+// The reports of compare, sweep, optimize, provision and sensitivity.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "study/comparison.hpp"
-#include "study/optimization.hpp"
 #include "study/ranking.hpp"
+#include "study/search/provisioning.hpp"
 #include "study/sensitivity.hpp"
 
 namespace racksim {
@@ -25,7 +25,11 @@ std::string sweep_csv(const Grid& grid, const std::vector<Point>& points);
 std::string optimize_text(const Grid& grid, const Goal& goal, const Optimization& found);
 std::string optimize_json(const Grid& grid, const Goal& goal, const Optimization& found);
 // The sweep's, with a column for the verdict.
-std::string optimize_csv(const Grid& grid, const Goal& goal, const Optimization& found);
+std::string search_csv(const Grid& grid, const Goal& goal, const Optimization& found,
+                       const std::vector<Point>& points);
+
+std::string provision_text(const Provision& provision);
+std::string provision_json(const Provision& provision);
 
 std::string sensitivity_text(const Sensitivity& sensitivity);
 std::string sensitivity_json(const Sensitivity& sensitivity);

@@ -43,11 +43,11 @@ FigureSection cluster_figures() {
                                .of_layout = count});
   };
   using Laid = const Layout&;
-  add("domains", "Domains", "domains", "The number of NVLink domains on the site, spares included.",
+  add("domains", "Racks", "domains", "The number of NVLink domains on the site, spares included.",
       [](Laid site) { return site.domains.size(); });
-  add("active_domains", "Active domains", "domains", "The domains that the job uses.",
+  add("active_domains", "Active racks", "domains", "The domains that the job uses.",
       active_domains_in);
-  add("spare_domains", "Spare domains", "domains", "The domains that the job does not use.",
+  add("spare_domains", "Spare racks in all", "domains", "The domains that the job does not use.",
       [](Laid site) { return site.domains.size() - active_domains_in(site); });
   add("hosts", "Hosts", "hosts", "The number of hosts on the site, spares included.",
       &Layout::hosts);

@@ -10,6 +10,7 @@ FigureSection run_figures();
 FigureSection bucket_figures();
 FigureSection finish_figures();
 FigureSection cost_figures();
+FigureSection shop_figures();
 FigureSection power_figures();
 FigureSection energy_figures();
 FigureSection rl_figures();

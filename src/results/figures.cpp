@@ -27,9 +27,9 @@ const Figure* find_figure(const FigureName& name) {
 
 std::span<const FigureSection> figure_sections() {
   static const auto sections = [] {
-    std::vector all{run_figures(),     bucket_figures(), cost_figures(),
-                    power_figures(),   energy_figures(), rl_figures(),
-                    serving_figures(), finish_figures(), cluster_figures()};
+    std::vector all{run_figures(),     bucket_figures(), cost_figures(),    power_figures(),
+                    energy_figures(),  rl_figures(),     serving_figures(), finish_figures(),
+                    cluster_figures(), shop_figures()};
     for (FigureSection& section : all) {
       for (Figure& figure : section.figures) figure.is_of_job &= section.is_of_job;
     }

@@ -25,11 +25,14 @@ enum class Estimation {
   total_of_a_run,       // The same, but only a lower bound while `work` is undone.
   time_between_faults,  // The same, with the margins of a rate, and a lower bound without a fault.
   level_of_hosts_down,  // The level that 99% of the time of all runs is within.
-  fixed                 // It follows from the layout, and has no interval.
+  fixed                 // It follows from the scenario, and has no interval.
 };
 
 // The unit of a share, which is kept as a fraction of 1.
 inline constexpr std::string_view percent_unit = "%";
+
+// The unit of a sum of money, which is in `cost.currency`.
+inline constexpr std::string_view money_unit = "currency";
 
 struct Figure {
   std::string name;  // Within its section.
@@ -41,9 +44,10 @@ struct Figure {
   Estimation estimation = Estimation::mean;
   bool is_of_job = true;           // Each of several jobs has it as well.
   bool falls_with_faults = false;  // Every fault adds to its spread, as to that of goodput.
-  std::function<double(const Layout&)> of_layout;  // In place of `measure`, if it is fixed.
+  std::function<double(const Layout&)> of_layout;  // In place of `measure`, for the cluster.
 
   bool is_share() const { return unit == percent_unit; }
+  bool is_money() const { return unit == money_unit; }
 };
 
 struct FigureSection {

@@ -1,6 +1,7 @@
 #include "results/inventory.hpp"
 
 #include "base/invariant.hpp"
+#include "base/text.hpp"
 #include "results/figures.hpp"
 
 namespace racksim {
@@ -8,10 +9,9 @@ namespace racksim {
 Inventory::Inventory(const Layout& layout) {
   for (const Figure& figure : figures_under("cluster."))
     figures_.emplace_back(figure.name, figure.of_layout(layout));
-  for (const PlatformId id : layout.platforms.ids()) {
-    if (number(id) > 0) platforms_ += number(id) + 1 == layout.platforms.size() ? " and " : ", ";
-    platforms_ += layout.platforms[id].name;
-  }
+  std::vector<std::string> names;
+  for (const Platform& platform : layout.platforms) names.push_back(platform.name);
+  platforms_ = all_of(names);
 }
 
 double Inventory::operator[](std::string_view name) const {

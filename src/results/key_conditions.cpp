@@ -131,12 +131,12 @@ constexpr Need built_platform{[](const KeyInPlan& key) { return key.is_built(key
                               used_platform.lack};
 constexpr Need all_prices{
     [](const KeyInPlan& key) {
-      return !key.any_platform([](const Platform& each) { return !each.price; });
+      return !key.any_platform([](const Platform& each) { return !each.has_a_price(); });
     },
     "costs need a price for each platform. Add `platforms.{}.price`",
     [](const KeyInPlan& key) {
       return printable(std::ranges::find_if(key.layout.platforms, [](const Platform& each) {
-                         return !each.price;
+                         return !each.has_a_price();
                        })->name);
     }};
 constexpr Need serving_on_it{
@@ -378,6 +378,34 @@ constexpr Need worse_lemons{
     "a lemon fails no more often than other hosts. Raise `faults.lemons.factor`"};
 constexpr Need repairs{[](const KeyInPlan& key) { return key.failing.any(); },
                        "nothing fails. Add `faults.preset` or a class"};
+constexpr Need repairs_with_the_part{
+    [](const KeyInPlan& key) {
+      const Faults& faults = key.scenario.faults;
+      const SparePart& part = key.entry_in(faults.shop.parts);
+      return part.stock > 0 || faults.trace || !faults.script.empty() ||
+             key.any_class([&](const FaultClass& given) {
+               return given.repair.mean() > no_time &&
+                      std::ranges::count(part.classes, given.name) > 0;
+             });
+    },
+    "its classes need no repair. Name one whose `repair` is above 0s"};
+constexpr Need paid_crews{
+    [](const KeyInPlan& key) { return key.failing.any() || key.scenario.faults.shop.crews; },
+    "no crew ever works. Add `faults.preset` or a class"};
+constexpr Need cloud_contract{
+    [](const KeyInPlan& key) { return key.scenario.cost.billed == Billed::job; },
+    "no provider bills the job. Set `cost.billed: job`"};
+constexpr Need own_upkeep{
+    [](const KeyInPlan& key) { return key.scenario.cost.billed == Billed::fleet; },
+    "the provider pays for that under `cost.billed: job`. Remove it"};
+constexpr Need something_bought{
+    [](const KeyInPlan& key) {
+      return key.any_platform([](const Platform& each) {
+        return each.purchase_price.has_value();
+      }) || std::ranges::any_of(key.scenario.faults.shop.parts,
+                                [](const SparePart& part) { return part.price && part.stock > 0; });
+    },
+    "nothing is bought. Give a platform a `purchase_price`"};
 constexpr Need hardware_repairs{
     [](const KeyInPlan& key) { return key.fails_outside_network(); },
     "nothing outside the network fails. Add `faults.preset` or a class"};
@@ -593,6 +621,15 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"platforms.*.hbm_bandwidth", serving_on_it},
       {"platforms.*.price", built_platform},
       {"platforms.*.price", all_prices},
+      {"platforms.*.purchase_price", built_platform},
+      {"platforms.*.purchase_price", all_prices},
+      {"cost", all_prices},
+      {"cost.credit", cloud_contract},
+      {"cost.lifetime", own_upkeep},
+      {"cost.lifetime", something_bought},
+      {"cost.crew_hour", own_upkeep},
+      {"cost.crew_hour", paid_crews},
+      {"cost.kwh", own_upkeep},
       {"fabrics.*", used_fabric},
       {"fabrics.*", traffic_or_fabric_faults},
       {"fabrics.*.tiers", fabric_faults},
@@ -654,6 +691,11 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
       {"faults.screening.catches", lemons},
       {"faults.screening.catches", worse_lemons},
       {"faults.shop.crews", repairs},
+      {"faults.shop.hands_on", repairs},
+      {"faults.shop.shift", repairs},
+      {"faults.shop.parts.*", repairs_with_the_part},
+      {"faults.shop.parts.*.price", all_prices},
+      {"faults.shop.parts.*.price", own_upkeep},
       {"faults.shop.automatic", hardware_repairs},
       {"faults.shop.quarantine", hardware_repairs},
       {"faults.shop.relapse", hardware_repairs},

@@ -49,6 +49,8 @@ inline Term over_time(double mean, Duration elapsed) {
 }
 
 double effective_gpus(const Subject& subject);
+// The productive share of all GPUs in service.
+double fleet_goodput(const Subject& subject);
 
 // For a count or a total of one run.
 template <class Value>

@@ -79,7 +79,7 @@ FigureSection energy_figures() {
                              })});
   std::size_t index = 0;
   for (const Figure& bucket : bucket_figures().figures) {
-    add(bucket.name, "Energy: " + lower_case(bucket.label),
+    add(bucket.name, "Energy of " + lower_case(bucket.label),
         "The energy of the job's time in `ledger." + bucket.name + "`.",
         where_power_is_modelled([index](const Tally& tally) {
           return Term{tally.power.joules[index] / joules_in_a_mwh};

@@ -31,7 +31,7 @@ FigureSection rl_figures() {
       "The `productive` share of the rollout workers' GPU time.",
       [](const JobPlan&, Counted job) { return productive_share_of(job.workers()); })
       .falls_with_faults = true;
-  add("steps_per_hour", "Steps", "steps/h", Better::higher,
+  add("steps_per_hour", "Training steps", "steps/h", Better::higher,
       "The steps an hour that the trainer kept, counted in full batches.",
       [](const JobPlan& plan, Counted job) {
         return over_time(share_of(job.output, gpu_time(plan.training.gpus, job.elapsed)) /

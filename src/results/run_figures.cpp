@@ -30,16 +30,6 @@ double gpus_for_each_in_ledger(const Plan& plan, JobId id, const JobTally& job) 
   return ledger_hours > 0 ? gpu_hours / ledger_hours : 0;
 }
 
-double fleet_goodput(const Subject& subject) {
-  double sum = 0;
-  for (const JobId id : subject.jobs()) {
-    const JobTally& job = subject.tally.jobs[id];
-    sum += share_of(job.ledger[Bucket::productive], subject.tally.fleet.provisioned) *
-           gpus_for_each_in_ledger(subject.plan, id, job);
-  }
-  return sum;
-}
-
 double interruptions(const Subject& subject) {
   return static_cast<double>(subject.work().job_restarts + subject.work().replica_recoveries);
 }
@@ -172,19 +162,19 @@ void add_fleet_figures(std::vector<Figure>& all) {
        "The most hosts under repair at once in a run. Its P95 suffices in 19 of 20 runs.",
        plainly([](const Subject& run) { return run.tally.hosts_down.highest(); })}));
   all.push_back(of_fleet_alone(
-      {"spare_domains_free_mean", "Free spare domains", "domains", Better::higher,
+      {"spare_domains_free_mean", "Free spare racks", "domains", Better::higher,
        "The mean number of spare domains that are fit to stand in, whether idle or borrowed.",
        mean_over_time(
            [](const Subject& run) { return run.tally.fleet.spare_domains_free_mean; })}));
   all.push_back(of_fleet_alone(
-      {"spare_domains_free_min", "Fewest free spare domains", "domains", Better::higher,
+      {"spare_domains_free_min", "Fewest free spare racks", "domains", Better::higher,
        "The fewest free spare domains that any one pool had at any time of a run.",
        plainly([](const Subject& run) { return run.tally.fleet.spare_domains_free_min; })}));
   all.push_back(of_fleet_alone(
-      {"degraded_domains_mean", "Degraded domains", "domains", Better::lower,
+      {"degraded_domains_mean", "Degraded racks", "domains", Better::lower,
        "The mean number of domains that work in a job with fewer GPUs than its slice.",
        mean_over_time([](const Subject& run) { return run.tally.fleet.degraded_domains_mean; })}));
-  all.push_back({"domain_swaps", "Domain swaps", "count", Better::lower,
+  all.push_back({"domain_swaps", "Rack swaps", "count", Better::lower,
                  "Times that a domain left the job.",
                  plainly([](const Subject& run) { return run.holding().domain_swaps; })});
   all.push_back({"spare_host_runouts", "Swaps for lack of spare hosts", "count", Better::lower,
@@ -211,6 +201,16 @@ void add_fleet_figures(std::vector<Figure>& all) {
 }
 
 }  // namespace
+
+double fleet_goodput(const Subject& subject) {
+  double sum = 0;
+  for (const JobId id : subject.jobs()) {
+    const JobTally& job = subject.tally.jobs[id];
+    sum += share_of(job.ledger[Bucket::productive], subject.tally.fleet.provisioned) *
+           gpus_for_each_in_ledger(subject.plan, id, job);
+  }
+  return sum;
+}
 
 double effective_gpus(const Subject& subject) {
   return sum_of(subject, [&](const JobPlan& plan, const JobTally& job) {
@@ -252,19 +252,20 @@ FigureSection bucket_figures() {
   add("productive", "Productive time", "Training that was kept. Work unsaved at the end counts.");
   add("lost_work", "Lost work",
       "Training rolled back or corrupted, retried steps, and rollouts that no step used.");
-  add("checkpoint", "Time in checkpoints", "Stalls for checkpoints, and waits for their uploads.");
-  add("detect", "Time to detect faults", "The time from a fault until recovery starts.");
-  add("waiting", "Time waiting",
+  add("checkpoint", "Time lost to checkpoints",
+      "Stalls for checkpoints, and waits for their uploads.");
+  add("detect", "Time lost to detection", "The time from a fault until recovery starts.");
+  add("waiting", "Time lost waiting",
       "Time in which the job is stopped for lack of hardware, network, power or a quorum of "
       "learners.");
-  add("restart", "Time in restarts",
+  add("restart", "Time lost to restarts",
       "Job restarts with their restore, replica stalls, and stops to take replicas in.");
-  add("replica_out", "Time of replicas that are out",
+  add("replica_out", "Time lost to absent replicas",
       "The share of replicas that are out while the others train.");
   add("slowdown", "Time lost to slowdowns",
       "Speed lost to stragglers, degraded links or domains, power caps, or the overhead of "
       "recovery.");
-  add("maintenance", "Time in maintenance",
+  add("maintenance", "Time lost to maintenance",
       "Planned stops, and moves off hardware that is about to be taken out.");
   return section;
 }

@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <map>
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "io/text_file.hpp"
 #include "results/ineffective_keys.hpp"
 #include "results/serving_warnings.hpp"
+#include "results/shop_warnings.hpp"
 #include "scenario/builtins.hpp"
 
 namespace racksim {
@@ -54,11 +57,8 @@ void warn_of_ineffective_keys(const Plan& plan, std::vector<std::string>& notes)
         std::erase_if(rest, [&](const IneffectiveKey& each) { return each.lack == lack; });
     if (count > most_named)
       names.push_back(counted(static_cast<std::int64_t>(count - most_named), "other key"));
-    const std::string last = names.back();
-    names.pop_back();
-    notes.push_back(names.empty() ? fmt::format("{} has no effect, as {}.", last, lack)
-                                  : fmt::format("{} and {} have no effect, as {}.",
-                                                join(names, ", "), last, lack));
+    notes.push_back(fmt::format("{} {} no effect, as {}.", all_of(names),
+                                names.size() == 1 ? "has" : "have", lack));
   }
 }
 
@@ -87,16 +87,17 @@ void warn_of_trips(const Result& result, std::vector<std::string>& notes) {
                                                          : "set `power.dimmer: {}`"));
 }
 
-std::vector<std::string> warnings_on(const Result& result, JobId id) {
+// What follows from a known bottleneck is not told as well.
+std::vector<std::string> warnings_on(const Result& result, JobId id, bool has_bottleneck) {
   const JobPlan& job = result.plan->jobs[id];
   const auto mean = [&](const char* name) { return result.figure(job.figure(name)).mean; };
   std::vector<std::string> notes;
-  if (mean("goodput") < 0.01)
+  if (mean("goodput") < 0.01 && !has_bottleneck)
     notes.emplace_back("The job makes next to no progress. The ledger shows what stops it.");
   if (const auto dropped = warning_of_dropped_demand(result, job)) notes.push_back(*dropped);
   if (!job.trains()) return notes;
   // Faults in workers are no interruptions, and evictions are no faults.
-  const bool are_comparable = !job.workers && !job.given->borrows;
+  const bool are_comparable = !job.workers && !job.given->borrows && !has_bottleneck;
   const double mtbi = mean("mtbi_gpu_hours");
   if (const double mtbf = mean("mtbf_gpu_hours");
       are_comparable && mtbf > 0 && !(std::abs(mtbi / mtbf - 1) <= 0.05))
@@ -106,10 +107,10 @@ std::vector<std::string> warnings_on(const Result& result, JobId id) {
       std::count_if(result.tallies.begin(), result.tallies.end(),
                     [&](const Tally& tally) { return rules.work && !tally.jobs[id].done; });
   if (unfinished > 0) {
-    notes.push_back(fmt::format("`{}` was not done in {} of {}. Raise `duration`.",
-                                job.given->key(job.given->tokens ? "tokens" : "work"),
-                                with_commas(unfinished),
-                                counted(result.replications(), "replication")));
+    notes.push_back(fmt::format(
+        "`{}` was not done in {} of {}.{}", job.given->key(job.given->tokens ? "tokens" : "work"),
+        with_commas(unfinished), counted(result.replications(), "replication"),
+        has_bottleneck ? "" : " Raise `duration`."));
   } else if (rules.work && result.leaves_work_undone(id)) {
     notes.push_back(
         fmt::format("Rare faults leave `{}` undone in {:.2g}% of runs. Raise `duration`.",
@@ -164,6 +165,39 @@ void warn_of_single_replicas(const Plan& plan, std::vector<std::string>& notes) 
 
 }  // namespace
 
+std::vector<std::string> each_warning_once(const std::vector<std::vector<std::string>>& by_place,
+                                           const std::function<std::string(std::size_t)>& describe,
+                                           const std::string& preposition,
+                                           const std::string& noun) {
+  struct Kind {
+    std::size_t first_place = 0;
+    std::string first_warning;
+    int further_places = 0;
+  };
+  std::vector<Kind> kinds;
+  std::map<std::string, std::size_t> by_words;
+  for (std::size_t place = 0; place < by_place.size(); ++place) {
+    for (const std::string& warning : by_place[place]) {
+      std::string words = warning;
+      std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
+      const auto [known, is_new] = by_words.try_emplace(words, kinds.size());
+      if (is_new) kinds.push_back({place, warning});
+      if (!is_new) ++kinds[known->second].further_places;
+    }
+  }
+  std::vector<std::string> told;
+  told.reserve(kinds.size());
+  for (const Kind& kind : kinds) {
+    const std::string others = kind.further_places == 0
+                                   ? ""
+                                   : fmt::format(", and likewise {} {}", lower_case(preposition),
+                                                 counted(kind.further_places, "other " + noun));
+    told.push_back(fmt::format("{} {}{}: {}", preposition, printable(describe(kind.first_place)),
+                               others, kind.first_warning));
+  }
+  return told;
+}
+
 std::vector<std::string> warnings_on_input(const Plan& plan) {
   std::vector<std::string> notes;
   if (const auto& undecoded = plan.scenario->undecoded) {
@@ -173,6 +207,7 @@ std::vector<std::string> warnings_on_input(const Plan& plan) {
   tell_of_staying_classes(plan.scenario->faults, notes);
   warn_of_single_replicas(plan, notes);
   warn_of_ineffective_keys(plan, notes);
+  if (const auto missing = warning_of_missing_prices(plan)) notes.push_back(*missing);
   return notes;
 }
 
@@ -180,11 +215,16 @@ std::vector<std::string> warnings_on_run(const Result& result) {
   std::vector<std::string> notes;
   if (!result.missed_precision.empty()) notes.push_back(result.missed_precision);
   warn_of_uncovered_rollouts(result, notes);
-  for (const JobId id : result.plan->jobs.ids()) {
-    const std::string& name = result.plan->jobs[id].given->name;
-    for (const std::string& note : warnings_on(result, id))
-      notes.push_back(name.empty() ? note : fmt::format("In {}: {}", quote(name), note));
-  }
+  const std::optional<std::string> bottleneck = warning_of_bottleneck(result);
+  if (bottleneck) notes.push_back(*bottleneck);
+  std::vector<std::vector<std::string>> by_job;
+  for (const JobId id : result.plan->jobs.ids())
+    by_job.push_back(warnings_on(result, id, bottleneck.has_value()));
+  const std::vector<std::string> names = result.scenario().job_names();
+  add_new(notes, names.empty() ? by_job.front()
+                               : each_warning_once(
+                                     by_job, [&](std::size_t job) { return quote(names[job]); },
+                                     "In", "job"));
   warn_of_trips(result, notes);
   if (result.replications() == 1 && result.has_chance()) {
     notes.emplace_back("One replication gives no confidence interval. Raise `replications`.");

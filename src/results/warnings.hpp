@@ -2,6 +2,7 @@
 // kinds.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,5 +14,11 @@ namespace racksim {
 std::vector<std::string> warnings_on_input(const Plan& plan);
 
 std::vector<std::string> warnings_on_run(const Result& result);
+
+// Warnings that differ only in their numbers are told once, at the first place that has them: "In
+// 'big', and likewise in 2 other jobs: ...".
+std::vector<std::string> each_warning_once(const std::vector<std::vector<std::string>>& by_place,
+                                           const std::function<std::string(std::size_t)>& describe,
+                                           const std::string& preposition, const std::string& noun);
 
 }  // namespace racksim

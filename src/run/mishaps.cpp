@@ -21,6 +21,7 @@ double total_of(const std::vector<Tally>& replications, Count count) {
 // Its key is far above those that draws and scripts give.
 Fault staged_fault(const Part& part, Duration repair, int serial) {
   Fault fault{CauseId{0}, part, repair, no_time, 1};
+  fault.is_staged = true;
   fault.key = (std::uint64_t{1} << 60) + serial;
   return fault;
 }
@@ -158,6 +159,7 @@ void add_worn_parts(const Plan& plan, const std::vector<Tally>& replications,
                        given.repair.quantile(long_repair), static_cast<int>(worn.faults.size())));
       fault.cause = resolved.cause;
       fault.fault_class = index;
+      fault.is_staged = false;
     }
     mishaps.push_back(std::move(worn));
   }

@@ -22,6 +22,7 @@ std::string encode(int index, const Tally& tally) {
     for (const CauseTally& cause : causes) bytes += bytes_of(cause);
   }
   for (const Ledger& ledger : tally.ledgers) bytes += bytes_of(ledger);
+  for (const SparePartTally& part : tally.spare_parts) bytes += bytes_of(part);
   bytes += bytes_of(tally.hosts_down.lowest);
   append_list(tally.hosts_down.times, bytes);
   append_list(tally.odds, bytes);
@@ -43,6 +44,8 @@ Tally decode(const Plan& plan, std::string_view bytes) {
   while (plan.jobs.size() > 1 && tally.causes_by_job.size() < plan.jobs.size())
     tally.causes_by_job.add(take_causes(plan, bytes));
   while (tally.ledgers.size() < plan.layout.holdings.size()) tally.ledgers.add(take<Ledger>(bytes));
+  while (tally.spare_parts.size() < std::ssize(plan.scenario->faults.shop.parts))
+    tally.spare_parts.add(take<SparePartTally>(bytes));
   tally.hosts_down.lowest = take<int>(bytes);
   tally.hosts_down.times = take_list<Duration>(bytes);
   tally.odds = take_list<double>(bytes);

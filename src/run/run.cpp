@@ -26,12 +26,6 @@ std::shared_ptr<const Plan> with_replications(const Plan& plan, int replications
   return changed;
 }
 
-void add_outlook(Result& result, const RunOptions& options) {
-  result.outlook = std::make_shared<const Outlook>(
-      run_draws(*result.plan, draw_inputs(result.scenario(), result.replications()),
-                options.most_events, options.execution));
-}
-
 Result with_further_runs(std::shared_ptr<const Plan> plan, std::vector<Tally> tallies,
                          const RunOptions& options) {
   RareRuns rare = run_rare_events(*plan, tallies, options.execution);
@@ -107,6 +101,12 @@ std::shared_ptr<Plan> make_plan(std::shared_ptr<const Scenario> scenario,
     check_draws(*plan, draw_inputs(*plan->scenario, plan->scenario->replications),
                 options.most_events);
   return plan;
+}
+
+void add_outlook(Result& result, const RunOptions& options) {
+  result.outlook = std::make_shared<const Outlook>(
+      run_draws(*result.plan, draw_inputs(result.scenario(), result.replications()),
+                options.most_events, options.execution));
 }
 
 Result run_plan(const std::shared_ptr<Plan>& plan, const RunOptions& options) {

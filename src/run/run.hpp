@@ -36,6 +36,9 @@ int most_replications(const Plan& plan, const RunOptions& options);
 // Gives what a run of that many from the start would.
 Result with_more_replications(Result result, int replications, const RunOptions& options);
 
+// For a result that was run without it. Throws InputError.
+void add_outlook(Result& result, const RunOptions& options);
+
 Result run_scenario(std::shared_ptr<const Scenario> scenario, const RunOptions& options = {});
 
 }  // namespace racksim

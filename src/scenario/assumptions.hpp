@@ -14,6 +14,7 @@ struct Assumption {
   // A default's basis, or else the file and the line, with what the file's `sources` say. A
   // built-in file says that in the comment that ends the line. No other comment is ever read.
   std::string source;
+  std::string whose;  // The scenario that has it, where a report is of several.
 };
 
 // The comment that opens a built-in file.

@@ -49,17 +49,19 @@ struct Platform {
   int spare_gpus = 0;  // The GPUs that a domain usually keeps spare.
   double speed = 0;
   std::optional<Peaks> peak;
-  double hbm = 0;                       // Bytes a GPU.
-  double scale_out = 0;                 // Bytes a second for each GPU.
-  std::optional<double> compute;        // Operations a second for each GPU.
-  std::optional<double> hbm_bandwidth;  // Bytes a second for each GPU.
-  std::optional<double> price;          // The price of a GPU-hour.
-  std::optional<double> power;          // Watts a domain.
+  double hbm = 0;                        // Bytes a GPU.
+  double scale_out = 0;                  // Bytes a second for each GPU.
+  std::optional<double> compute;         // Operations a second for each GPU.
+  std::optional<double> hbm_bandwidth;   // Bytes a second for each GPU.
+  std::optional<double> price;           // The price of a GPU-hour.
+  std::optional<double> purchase_price;  // Of a domain.
+  std::optional<double> power;           // Watts a domain.
 
   std::optional<double> peak_at(Precision precision) const {
     if (!peak) return speed * peak_at_speed_one(precision);
     return std::array{peak->bf16, peak->fp8, peak->fp4}.at(static_cast<std::size_t>(precision));
   }
+  bool has_a_price() const { return price || purchase_price; }
   int gpus_per_domain() const { return gpus_per_host * hosts_per_domain; }
   int usual_slice() const { return gpus_per_domain() - spare_gpus; }
   int most_domains_in_building() const { return most_gpus_in_building / gpus_per_domain(); }

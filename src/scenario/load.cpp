@@ -130,6 +130,10 @@ std::optional<SweepBlock> Draft::sweep() const {
   return read_alone("sweep").sweep;
 }
 
+int Draft::replications() const {
+  return read_alone("replications").replications;
+}
+
 std::int64_t Draft::seed() const {
   return read_alone("seed").seed;
 }

@@ -28,9 +28,10 @@ class Draft {
   // The scenario's own file and the files that it extends.
   const std::vector<std::string>& files() const { return layers_.files; }
 
-  // The sweep and the seed can each be read while the rest of the scenario is invalid.
+  // These can each be read while the rest of the scenario is invalid.
   std::optional<SweepBlock> sweep() const;
   std::int64_t seed() const;
+  int replications() const;
 
  private:
   Scenario read_alone(const std::string& key) const;

@@ -32,8 +32,27 @@ struct Retirement {
   Distribution replacement;
 };
 
+struct CrewShift {
+  Duration from{};  // After midnight.
+  Duration length{};
+  int days = 0;  // Of each week, from Monday on.
+};
+
+struct SparePart {
+  std::string name;
+  std::vector<std::string> classes;
+  int stock = 0;
+  Distribution lead;
+  std::optional<double> price;
+};
+
+inline constexpr int most_in_stock = 10'000'000;
+
 struct RepairShop {
   std::optional<int> crews;
+  std::optional<Distribution> hands_on;
+  std::optional<CrewShift> shift;
+  std::vector<SparePart> parts;
   std::optional<AutomaticRepair> automatic;
   std::optional<Diagnosis> diagnosis;
   std::optional<Distribution> quarantine;

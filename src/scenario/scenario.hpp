@@ -8,6 +8,7 @@
 
 #include "base/time.hpp"
 #include "scenario/cluster.hpp"
+#include "scenario/costs.hpp"
 #include "scenario/faults.hpp"
 #include "scenario/involvement.hpp"
 #include "scenario/job.hpp"
@@ -63,6 +64,7 @@ struct Scenario {
   Maintenance maintenance;
   std::optional<Power> power;
   Cooling cooling;
+  Costs cost;
   std::vector<Job> jobs;  // A scenario with `job` has one entry.
   std::vector<UncertainInput> uncertain;
   std::vector<Expectation> expect;

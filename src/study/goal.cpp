@@ -38,6 +38,18 @@ double Requirement::room(const Summary& summary) const {
   return room_at(*this, value_for_judging(statistic, summary, at_least));
 }
 
+double Requirement::most_room(const Summary& summary) const {
+  if (std::isnan(room(summary))) return unknown;
+  const Range range = summary.range(statistic);
+  return room_at(*this, at_least ? range.high : range.low);
+}
+
+double Requirement::least_room(const Summary& summary) const {
+  const Range range = summary.range(statistic);
+  const double least = room_at(*this, at_least ? range.low : range.high);
+  return std::isfinite(least) ? least : room(summary);
+}
+
 Showing Requirement::shown_by(const Range& range) const {
   const double at_low = room_at(*this, range.low);
   const double at_high = room_at(*this, range.high);
@@ -47,6 +59,19 @@ Showing Requirement::shown_by(const Range& range) const {
 
 Showing Requirement::shown_by(const Result& result) const {
   return result.has_figure(statistic.figure) ? shown_by(result.range(statistic)) : Showing::missed;
+}
+
+Range Goal::scores(int point, const Summary& summary) const {
+  if (!statistic) return {score(point, summary), score(point, summary)};
+  const Range range = summary.range(*statistic);
+  const auto [low, high] = std::minmax({score_of(range.low, point), score_of(range.high, point)});
+  return {low, high};
+}
+
+bool Goal::may_be_met_by(const Summary& summary) const {
+  return summary.valid() && std::ranges::all_of(requirements, [&](const Requirement& requirement) {
+           return requirement.most_room(summary) >= 0;
+         });
 }
 
 bool Goal::needs_outlook() const {

@@ -1,6 +1,7 @@
 // What `optimize` looks for: an objective, and requirements on means or percentiles.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,10 @@ struct Requirement {
 
   // By how much it is met. Unknown or negative if it is not.
   double room(const Summary& summary) const;
+  // The same, at the better end of its interval.
+  double most_room(const Summary& summary) const;
+  // And at the worse end, if the runs are enough to give one.
+  double least_room(const Summary& summary) const;
   // It is met or missed only where the whole range is on one side of the bound.
   Showing shown_by(const Range& range) const;
   Showing shown_by(const Result& result) const;
@@ -34,11 +39,22 @@ struct Goal {
   std::optional<Statistic> statistic;  // If the objective is no varied key;
   std::vector<double> key_values;      // else that key's value at each point.
   std::vector<Requirement> requirements;
+  // A factor on a point's objective, which breaks the ties that a figure would leave.
+  std::function<double(int point)> weight = [](int) { return 1.0; };
 
   bool needs_outlook() const;
-  double value(int point, const Summary& summary) const {
-    return statistic ? value_for_judging(*statistic, summary, maximize) : key_values[point];
+  // Higher is better in both.
+  double score_of(double value, int point) const {
+    return value * weight(point) * (maximize ? 1 : -1);
   }
+  double score(int point, const Summary& summary) const {
+    return score_of(
+        statistic ? value_for_judging(*statistic, summary, maximize) : key_values[point], point);
+  }
+  // Where the score may lie.
+  Range scores(int point, const Summary& summary) const;
+  // Whether it misses no requirement by more than the noise.
+  bool may_be_met_by(const Summary& summary) const;
 };
 
 // All of these throw InputError. The first is for a flag that takes no percentile.

@@ -46,10 +46,9 @@ TEST_F(FileEndings, HtmlIsTheReportWithCharts) {
 
 TEST_F(FileEndings, AFormatThatTheCommandLacksIsRefused) {
   for (const std::string& command : with_a_page) {
-    EXPECT_THAT(
-        refusal(command + " -o r.xlsx"),
-        HasSubstr("'r.xlsx' would hold plain text, and not what its ending promises. Name "
-                  "a file that ends in .txt, .json, .csv or .html. A spreadsheet opens CSV"));
+    EXPECT_THAT(refusal(command + " -o r.ods"),
+                HasSubstr("'r.ods' would hold plain text, and not what its ending promises. Name "
+                          "a file that ends in .txt, .json, .csv, .xlsx or .html"));
   }
   for (const std::string& command : without_a_page) {
     for (const char* const name : {" -o r.html", " -o r.xlsx", " -o r.json.gz"})

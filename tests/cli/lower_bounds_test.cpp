@@ -63,7 +63,7 @@ TEST_F(TooShort, ReportsMarkUndoneWork) {
       HasSubstr("Raise `duration`"));
   scratch.succeed(
       "racksim sweep work.yaml --vary job.work=98h,99h --figure cost.total --html r.html");
-  EXPECT_THAT(scratch.read("r.html"), HasSubstr("<h1>No point has a value for cost.total"));
+  EXPECT_THAT(scratch.read("r.html"), HasSubstr("<h1>No point has a value for total cost"));
   EXPECT_THAT(racksim("sweep work.yaml --vary job.work=90h,98h,99h").err,
               HasSubstr("at job.work=98h, and likewise at 1 other point: `job.work` was not done"));
 }

@@ -167,7 +167,8 @@ TEST_F(PowerCommands, TheSmallestBatteryThatRidesThrough) {
 
 TEST_F(PowerCommands, SensitivityTurnsThePowerKeys) {
   const std::string ranking = output_of("sensitivity site.yaml");
-  EXPECT_THAT(ranking, ::testing::ContainsRegex("at high\npower.backup.rack_batteries.energy "));
+  EXPECT_THAT(ranking,
+              ::testing::ContainsRegex("at high\n[^\n]*\n  power.backup.rack_batteries.energy\n"));
   EXPECT_THAT(ranking, Not(HasSubstr("cooling")));
 }
 

@@ -25,8 +25,8 @@ std::vector<std::string> lines_of(const std::string& text) {
   return split(text.substr(0, text.size() - 1), '\n');
 }
 
-void expect_fits_a_screen(const std::string& text) {
-  EXPECT_LE(lines_of(text).size(), 36U) << text;
+void expect_fits_a_screen(const std::string& text, std::size_t lines = 36) {
+  EXPECT_LE(lines_of(text).size(), lines) << text;
   for (const std::string& line : lines_of(text)) {
     EXPECT_LE(display_width(line), 80U) << line;
   }
@@ -46,7 +46,9 @@ TEST_F(RunCommand, TheReportOfEachBuiltInScenarioFitsAScreen) {
   for (const std::string& name : builtin::names(builtin::scenarios)) {
     const std::string text = scratch.succeed("racksim run --replications 3 " + name +
                                              (name == "prometheus-1m" ? " --set duration=2d" : ""));
-    expect_fits_a_screen(text);
+    // Only a run with prices, power, parts and a finishing date has more to tell than a screen
+    // holds.
+    expect_fits_a_screen(text, name == "buy-140k" ? 48 : 36);
     EXPECT_THAT(text,
                 AllOf(StartsWith(name + ": "), HasSubstr("█"), HasSubstr("Costliest causes"),
                       HasSubstr(name.starts_with("andromeda") ? "\nServing\n" : "\nSpares\n")));
@@ -58,7 +60,7 @@ TEST_F(RunCommand, TheReportOfEachBuiltInScenarioFitsAScreen) {
 TEST_F(RunCommand, TheReportShowsAKnownAnswer) {
   EXPECT_THAT(scratch.succeed("racksim run rollback.yaml"),
               AllOf(StartsWith("rollback: 70.0% goodput, interrupted every 1.67 h\n"),
-                    ContainsRegex("lost_work +20.00%"), ContainsRegex("script +30.00% +64 +1\n")));
+                    ContainsRegex("Lost work +20.00%"), ContainsRegex("script +30.00% +64 +1\n")));
   EXPECT_THAT(scratch.succeed("racksim run rollback.yaml --set faults=null"),
               AllOf(StartsWith("rollback: 100.0% goodput; nothing in it can fail\n"),
                     ContainsRegex("MTBI, GPU-hours +none")));

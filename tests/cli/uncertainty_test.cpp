@@ -34,7 +34,7 @@ TEST_F(OutlookCommands, ARunTellsOfItInEachFormat) {
   EXPECT_EQ(result.at("outlook").at("drivers").at(0).at("key"), "job.recovery.restart");
   const std::string sentence = fmt::format("put goodput at {:.1f}% to", 100 * p5);
   EXPECT_THAT(shown("text"), HasSubstr(sentence));
-  EXPECT_EQ(page.chart("drivers").at("y").at("labels").at(0), "job.recovery.restart");
+  EXPECT_EQ(page.chart("drivers").at("y").at("labels").at(0), "Restart time");
   EXPECT_THAT(output_of("racksim run unsure.yaml | head -3"),
               AllOf(HasSubstr(sentence), HasSubstr("job.recovery.restart (")));
   EXPECT_THAT(

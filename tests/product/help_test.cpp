@@ -118,7 +118,7 @@ TEST_F(Completion, OffersScenariosFilesAndValues) {
   EXPECT_THAT(offers("sweep --store lla"), ElementsAre("llamas"));
   EXPECT_THAT(offers("topology --format ''"), ElementsAre("text", "json", "csv", "dot"));
   EXPECT_THAT(offers("run --format = j"), ElementsAre("json"));
-  EXPECT_THAT(offers("run --format ="), ElementsAre("text", "json", "csv"));
+  EXPECT_THAT(offers("run --format ="), ElementsAre("text", "json", "csv", "xlsx"));
   EXPECT_THAT(offers("size --platform san"), ElementsAre("san-miguel"));
   EXPECT_THAT(offers("run --seed ''"), IsEmpty());
   EXPECT_THAT(offers("run --set name = lla"), IsEmpty());

@@ -31,7 +31,8 @@ schema = json.load(open("schema.json"))
 validator = jsonschema.validators.validator_for(schema)
 validator.check_schema(schema)
 for path in sys.argv[1:]:
-    if not validator(schema).is_valid(yaml.safe_load(open(path))):
+    # An editor reads a date as text, and PyYAML does not.
+    if not validator(schema).is_valid(json.loads(json.dumps(yaml.safe_load(open(path)), default=str))):
         print(path)
 )");
   EXPECT_EQ(scratch.succeed("racksim schema -o schema.json; racksim init starter.yaml\n" + python +

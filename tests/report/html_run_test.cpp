@@ -47,9 +47,10 @@ class RunPage : public Reporting {
     double left = 1;
     for (std::size_t at = 1; at + 1 < bars.size(); ++at) {
       const double loss =
-          names[at] == "spares"
+          names[at] == "Spares"
               ? 1 - share_in_jobs
-              : share_in_jobs * result.at("ledger").at(names[at]).at("mean").get<double>();
+              : share_in_jobs *
+                    result.at("ledger").at(bucket_labelled(names[at])).at("mean").get<double>();
       EXPECT_THAT(bars[at], Pointwise(DoubleNear(1e-9), {left - loss, left})) << names[at];
       left -= loss;
     }

@@ -52,7 +52,7 @@ TEST_F(StudyPage, CompareShowsLevelsAndPairedChanges) {
   for (int index = 0; index < 3; ++index) {
     Json buckets;
     for (const std::string name : page.chart("ledgers").at("y").at("labels"))
-      buckets.push_back(result.at("scenarios").at(index).at("ledger").at(name));
+      buckets.push_back(result.at("scenarios").at(index).at("ledger").at(bucket_labelled(name)));
     expect_bars("ledgers", index, buckets, "");
   }
   EXPECT_THAT(shown("answer"), HasSubstr("detect=10s has the highest goodput"));
@@ -65,7 +65,7 @@ TEST_F(StudyPage, CompareGoesByEffectiveGpusIfAnyPlatformDiffers) {
   open("compare small.yaml slow.yaml next.yaml");
   expect_bars("levels", 0, result.at("ranking"), "/value");
   EXPECT_EQ(result.at("figure"), "effective_gpus");
-  EXPECT_THAT(shown("answer"), HasSubstr("next has the highest effective_gpus"));
+  EXPECT_THAT(shown("answer"), HasSubstr("next has the highest effective GPUs"));
 }
 
 // Six spare GPUs are invalid, and leave a gap.
@@ -75,10 +75,11 @@ TEST_F(StudyPage, ASweepHasCurvesWithBandsAndMarksTheBest) {
       "cluster.spares.gpus_per_domain=0,4,6,8");
   for (int curve = 0; curve < 2; ++curve) {
     expect_curve("curves-1", curve, points(4 * curve, 4), "/metrics/fleet_goodput");
-    expect_curve("curves-2", curve, points(4 * curve, 4), "/metrics/goodput");
+    expect_curve("curves-2", curve, points(4 * curve, 4), "/metrics/hardware_short_share");
+    expect_curve("curves-3", curve, points(4 * curve, 4), "/metrics/goodput");
   }
   EXPECT_EQ(page.values("curves-1", 0, "x"), Json({0, 4, 6, 8}));
-  EXPECT_EQ(page.chart("curves-1").at("y").at("title"), "fleet_goodput (%)");
+  EXPECT_EQ(page.chart("curves-1").at("y").at("title"), "Goodput with spares counted");
   const Json means = each(result.at("points"), "/metrics/fleet_goodput/mean");
   const auto best = std::max_element(means.begin(), means.end());
   const Json& values = result.at("points").at(best - means.begin()).at("values");
@@ -99,9 +100,8 @@ TEST_F(StudyPage, TwoKeysMakeAHeatMap) {
     EXPECT_EQ(page.values("heat-1", row, "value"),
               each(points(4 * row, 4), "/metrics/goodput/mean"));
   EXPECT_EQ(page.chart("heat-1").at("mark"), Json({{"x", 1}, {"y", 1}, {"text", ""}}));
-  EXPECT_EQ(
-      shown("answer"),
-      "The highest goodput is 98.00%, at job.recovery.restart=1min job.checkpoint.interval=25min");
+  EXPECT_EQ(shown("answer"),
+            "The highest goodput is 98.00%, at restart time 1min and checkpoint interval 25min");
 }
 
 TEST_F(StudyPage, AZippedSweepNamesBothKeysAndItsTies) {
@@ -110,7 +110,7 @@ TEST_F(StudyPage, AZippedSweepNamesBothKeysAndItsTies) {
       "job.recovery.restart=2min,1min,9min");
   expect_curve("curves-1", 0, result.at("points"), "/metrics/goodput");
   EXPECT_EQ(page.chart("curves-1").at("x"),
-            Json({{"title", "job.recovery.detect, job.recovery.restart"},
+            Json({{"title", "Time to detect a fault, Restart time"},
                   {"labels", Json::array({"1min, 2min", "2min, 1min", "4min, 9min"})}}));
   EXPECT_THAT(shown("answer"), EndsWith("and at 1 other point"));
 }
@@ -120,7 +120,7 @@ TEST_F(StudyPage, AShardSaysThatItIsOne) {
   open(sweep + "1/4");
   expect_curve("curves-1", 0, Json::array({Json(), result.at("points").at(0), Json()}),
                "/ledger/detect");
-  EXPECT_THAT(shown("answer"), HasSubstr("The lowest ledger.detect"));
+  EXPECT_THAT(shown("answer"), HasSubstr("The lowest time lost to detection"));
   EXPECT_THAT(shown("text"), HasSubstr("at 1 of 3 points"));
   EXPECT_THAT(output_of("racksim " + sweep + "3/4 --html r.html 2>&1", 2),
               HasSubstr("no point to draw"));
@@ -128,8 +128,8 @@ TEST_F(StudyPage, AShardSaysThatItIsOne) {
 
 TEST_F(StudyPage, AFigureThatNoPointHasIsNotDrawn) {
   output_of("racksim sweep rollback.yaml --vary seed=1,2 --figure cost.total --html r.html");
-  EXPECT_THAT(scratch.read("r.html"), HasSubstr("<h1>No point has a value for cost.total</h1>"));
-  EXPECT_THAT(scratch.read("r.html"), ::testing::Not(HasSubstr("<h3>cost.total")));
+  EXPECT_THAT(scratch.read("r.html"), HasSubstr("<h1>No point has a value for total cost</h1>"));
+  EXPECT_THAT(scratch.read("r.html"), ::testing::Not(HasSubstr("Total cost</h3>")));
 }
 
 TEST_F(StudyPage, OptimizeShowsItsWinnerAndItsRequirement) {
@@ -140,13 +140,13 @@ TEST_F(StudyPage, OptimizeShowsItsWinnerAndItsRequirement) {
   EXPECT_EQ(page.values("curves-1", 3), Json({0.93, 0.93, 0.93}));
   EXPECT_EQ(result.at("winner").at("values").at("job.recovery.detect"), "1min");
   EXPECT_EQ(page.chart("curves-1").at("mark").at("x"), 1);
-  EXPECT_THAT(shown("answer"), EndsWith("job.recovery.detect=1min"));
+  EXPECT_THAT(shown("answer"), EndsWith("at least 93.00% is 1min"));
   expect_its_command_makes_it_again();
 }
 
 TEST_F(StudyPage, OptimizeWithoutAWinnerMarksNone) {
   open("optimize small.yaml --vary seed=1,2 --maximize goodput --require 'goodput.p5>=99%'", 1);
-  EXPECT_EQ(shown("answer"), "None of 2 designs has goodput.p5 at least 99.00%");
+  EXPECT_EQ(shown("answer"), "None of 2 designs has goodput at P5 at least 99.00%");
   EXPECT_EQ(page.values("curves-2"), each(result.at("points"), "/metrics/goodput/p5"));
   EXPECT_FALSE(page.chart("curves-1").contains("mark"));
 }
@@ -159,10 +159,12 @@ TEST_F(StudyPage, SensitivityRanksTheClearInputs) {
       clear.push_back(input);
   }
   ASSERT_GT(clear.size(), 2);
-  EXPECT_EQ(page.chart("tornado").at("y").at("labels"), each(clear, "/key"));
+  EXPECT_EQ(page.chart("tornado").at("y").at("labels"),
+            Json({"Checkpoint interval", "Restart time", "Time to detect a fault"}));
+  EXPECT_THAT(page.found.at("keys"), ::testing::IsSupersetOf(each(clear, "/key")));
   expect_bars("tornado", 0, clear, "/at_low");
   expect_bars("tornado", 1, clear, "/at_high");
-  EXPECT_EQ(shown("answer"), clear[0].at("key").get<std::string>() + " moves goodput most");
+  EXPECT_EQ(shown("answer"), "Checkpoint interval moves goodput most");
   expect_its_command_makes_it_again();
 }
 

@@ -95,7 +95,7 @@ TEST_F(OddNames, InTheReportOfARun) {
   EXPECT_EQ(page.dataset("progress").at("label"), odd_job);
   for (const std::string& name : {building, hub, platform})
     EXPECT_THAT(page.found.at("map"), Contains(name.substr(0, 17) + "..."));
-  EXPECT_THAT(page.found.at("cells"), Contains("faults.classes." + printable(cause)));
+  EXPECT_THAT(page.found.at("keys"), Contains("faults.classes." + printable(cause)));
   EXPECT_THAT(page.found.at("cells"), Contains(printable(hub) + " and other"));
   expect_its_command_makes_it_again();
 }

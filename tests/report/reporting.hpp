@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "results/figures.hpp"
 #include "support/browser.hpp"
 #include "support/program.hpp"
 
@@ -36,6 +37,11 @@ class Reporting : public ::testing::Test {
     ASSERT_GE(headings.size(), 2);
     EXPECT_EQ(headings.end()[-2], "Assumptions and their sources");
     EXPECT_EQ(headings.back(), "To make this again");
+  }
+
+  static std::string bucket_labelled(const std::string& label) {
+    const auto found = std::ranges::find(ledger_figures(), label, &Figure::label);
+    return found == ledger_figures().end() ? label : found->name;
   }
 
   std::string shown(const char* part) const { return page.found.at(part); }

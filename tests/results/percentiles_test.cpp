@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "results/expectations.hpp"
-#include "study/optimization.hpp"
+#include "study/search/optimization.hpp"
 #include "support/examples.hpp"
 #include "support/program.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "report/study_words.hpp"
+#include "report/comparison_words.hpp"
 #include "report/text/run_text.hpp"
 #include "results/closed_form.hpp"
 #include "support/examples.hpp"
@@ -118,10 +118,10 @@ TEST(SweepText, ShowsTheSparesAndBuildingsThatEachPointHas) {
                 "{replications: 1, cluster: {buildings: [{domains: 10}]}, job: {gpus: "
                 "fill, recovery: {replica: {gpus: 128}}}}");
   EXPECT_THAT(scratch.succeed("racksim sweep fill.yaml --vary cluster.spares.domains=1,2"),
-              ::testing::ContainsRegex("has spare_domains\n +1 .* 2\n +2 .* 2\n"));
+              ::testing::ContainsRegex("in all\n +1 .* 2\n +2 .* 2\n"));
   scratch.write("full.yaml", "{replications: 1, job: {gpus: 18368}}");
   EXPECT_THAT(scratch.succeed("racksim sweep full.yaml --vary cluster.spares.domains=1,2"),
-              ::testing::ContainsRegex("has buildings\n +1 .* 1\n +2 .* 2\n"));
+              ::testing::ContainsRegex("Buildings\n +1 .* 1\n +2 .* 2\n"));
 }
 
 }  // namespace

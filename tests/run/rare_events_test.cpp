@@ -8,7 +8,7 @@
 
 #include "study/baseline.hpp"
 #include "study/comparison.hpp"
-#include "study/optimization.hpp"
+#include "study/search/optimization.hpp"
 #include "support/examples.hpp"
 
 namespace racksim::testing {

@@ -68,10 +68,10 @@ TEST(KeyEffects, EachDeclaredKeyIsTried) {
     return key.ends_with("description") || key.starts_with("expect.") ||
            key.starts_with("sweep.") || key.starts_with("uncertain.");
   });
-  EXPECT_THAT(untried,
-              ::testing::UnorderedElementsAre("version", "name", "cluster.buildings.*.name",
-                                              "cluster.bag.links.*.name", "faults.inherit_classes",
-                                              "faults.replaces", "cluster.bag.switch_ports"))
+  EXPECT_THAT(untried, ::testing::UnorderedElementsAre(
+                           "version", "name", "cost.currency", "cluster.buildings.*.name",
+                           "cluster.bag.links.*.name", "faults.inherit_classes", "faults.replaces",
+                           "cluster.bag.switch_ports"))
       << "Give a new key a line in key_trials(). If its effect needs another key, give it one in "
          "conditions_by_key() too.";
 }
@@ -80,6 +80,7 @@ nlohmann::json all_figures_of(const Result& result) {
   auto json = nlohmann::json::parse(run_json(result));
   json.erase("scenario");
   json.erase("warnings");
+  json.erase("currency");
   // A mechanism that never acts still has its name among the causes.
   auto& causes = json.at("causes").get_ref<nlohmann::json::object_t&>();
   std::erase_if(causes, [](const auto& cause) {

@@ -1,5 +1,5 @@
 // The search for the best design, also on Meta's study of spares.
-#include "study/optimization.hpp"
+#include "study/search/optimization.hpp"
 
 #include <gmock/gmock.h>
 

@@ -240,7 +240,8 @@ class Census {
 Seats seats_at_start(const Plan& plan, const Replication& run) {
   const auto comes_before_the_jobs = [](const Observation& seen) {
     return seen.is<observed::Start>() || seen.is<observed::Spares>() ||
-           seen.is<observed::GridEvent>();
+           seen.is<observed::GridEvent>() || seen.is<observed::Stock>() ||
+           seen.is<observed::Crews>();
   };
   const Observation& first = *std::ranges::find_if_not(run.observations, comes_before_the_jobs);
   const bool starts_dark =

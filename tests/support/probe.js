@@ -42,6 +42,7 @@
       answer: document.querySelector('main').firstElementChild.textContent,
       headings: textsOf('h2'),
       cells: textsOf('td'),
+      keys: all('[data-key]').map((element) => element.dataset.key),
       map: textsOf('#map text'),
       command: textsOf('pre').join(),
       text: document.querySelector('main').innerText,

@@ -51,15 +51,36 @@ void FaultWriter::add_faults(const Layout& layout) {
     }
     add_class_patterns(component, !is_rerouted);
   }
-  if (crews > 0 || has_patterns_) add_shop(crews);
+  if (crews > 0 || has_patterns_) add_shop(crews, classes);
   if (classes > 0) add_fleet_patterns();
   if (pattern(0.25)) add_trace();
   if (!modelled_) add_script(layout);
 }
 
-void FaultWriter::add_shop(int crews) {
+void FaultWriter::add_supply(int classes) {
+  if (chance(0.3)) set("    hands_on", time_or_distribution(10));
+  if (chance(0.15)) {
+    open("    shift");
+    set("      from", time(0, 120));
+    set("      length", time(22 * 60, 23 * 60));
+    set("      days", 7);
+  }
+  if (classes == 0 || chance(0.6)) return;
+  open("    parts");
+  for (int index = 0; index < std::min(classes, 2); ++index) {
+    open(fmt::format("      part_{}", index));
+    set("        classes",
+        index == 0 && classes > 2 ? "[class_0, class_2]" : fmt::format("[class_{}]", index));
+    set("        stock", between(0, 3));
+    set("        lead", time_or_distribution(60));
+    set("        price", between(1, 900));
+  }
+}
+
+void FaultWriter::add_shop(int crews, int classes) {
   open("  shop");
   set("    crews", crews > 0 ? std::to_string(crews) : "null");
+  add_design([&] { add_supply(classes); });
   if (pattern(0.3)) set("    quarantine", time_or_distribution(10));
   if (pattern(0.3)) {
     open("    automatic");

@@ -18,7 +18,8 @@ class FaultWriter : public PowerWriter {
  private:
   Component component_between(Component first, Component last);
   Component any_component(const Layout& layout);
-  void add_shop(int crews);
+  void add_supply(int classes);
+  void add_shop(int crews, int classes);
   void add_timeline(const std::string& indent);
   void add_class_patterns(Component component, bool may_hide);
   void add_fleet_patterns();

@@ -84,9 +84,11 @@ class Generator : FaultWriter {
       if (shared_) set("    compute", "1PFLOPS");
       if (shared_) set("    hbm_bandwidth", "1TB/s");
       if (has_power_) set("    power", second ? "50kW" : "10kW");
+      set(second ? "    price" : "    purchase_price", second ? 2 : 400'000);
       if (second) set("    speed", any_of({"0.4", "1", "1.56"}));
     }
-    set("  other", "{based_on: clemente, speed: 1.3}");
+    set("  other", "{based_on: clemente, speed: 1.3, price: 3}");
+    set("cost", has_power_ ? "{crew_hour: 90, kwh: 0.1}" : "{crew_hour: 90}");
   }
 
   void add_cluster_and_job() {

@@ -101,6 +101,13 @@ TEST(Forecast, NamesATimeInWhichTheLogIsSilent) {
   later[-1].start = days{100};
   later->start = days{130};
   EXPECT_THAT(forecast_log(log, a_quarter).warnings, names_it);
+  log.span += days{100};
+  const Forecast silent = forecast_log(log, a_quarter);
+  EXPECT_THAT(silent.warnings, ::testing::Contains(::testing::HasSubstr(" to day 500")));
+  // Its model has to follow the forecast also where that is far from the log's mean.
+  const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + silent.file,
+                                {"replications=100", "warmup=null"});
+  EXPECT_LT(mean(model, "hosts_down_mean"), 0.3);
 }
 
 TEST(Forecast, SeesNothingAfterTheOriginOfABackTest) {

@@ -105,6 +105,10 @@ const std::vector<Target>& targets() {
       {"MB with eight learners", "1m-learners/megabytes", "", 300},
       {"times a plain replication, one of the outlook", "outlook/cpu", "present/cpu", 1.5},
       {"times the run of its scenario, a calibration", "calibrate/cpu", "run/cpu", 30},
+      {"of the whole grid's CPU time, to optimize two keys", "optimize-2/search",
+       "optimize-2/whole", 0.2},
+      {"to optimize three keys under a requirement", "optimize-3/search", "optimize-3/whole", 0.2},
+      {"to provision", "provision/search", "provision/whole", 0.2},
       {"times as fast, a sweep on two cores", "sweep/one-core", "sweep/two-cores", HUGE_VAL, 1.7},
       {"time for a fault at ten times the duration", "10x-duration/fault", "once/fault", 1.2},
       {"at ten times the GPUs", "10x-gpus/fault", "once/fault", 1.2},
@@ -123,7 +127,7 @@ const std::vector<Target>& targets() {
 }
 
 // A value for each round.
-using Costs = std::map<std::string, std::vector<double>>;
+using Measured = std::map<std::string, std::vector<double>>;
 
 // `measure` returns the seconds that it took.
 void add(const std::string& name, const std::function<double()>& measure) {
@@ -136,7 +140,7 @@ void add(const std::string& name, const std::function<double()>& measure) {
       ->Unit(benchmark::kMillisecond);
 }
 
-double time_case(const Case& timed, Costs& costs) {
+double time_case(const Case& timed, Measured& costs) {
   const SharedScenario scenario = load_scenario(timed.scenario, timed.settings);
   const double wake_up = seconds_per_bare_wake_up();
   const Usage usage = usage_of_run(scenario);
@@ -155,8 +159,35 @@ double cpu_seconds_of(const std::string& program, const std::string& command,
   return usage_of_program(words).cpu_seconds;
 }
 
+// Each grid has at least 200 points. They take long, and so are timed once.
+void add_searches(Measured& costs) {
+  const std::vector<std::string> brief{"--set", "duration=20d", "--replications",
+                                       "40",    "--format",     "json"};
+  const std::map<std::string, std::vector<std::string>> searches{
+      {"optimize-2",
+       {"--set", "job.recovery.replica=null", "--vary", "job.checkpoint.interval=1min:15min:1min",
+        "--vary", "cluster.spares.domains=0:14:1", "--maximize", "fleet_goodput"}},
+      {"optimize-3",
+       {"--set", "platforms.clemente.price=3", "--vary", "cluster.spares.domains=0:10:2", "--vary",
+        "faults.shop.crews=34:44:2", "--vary", "job.checkpoint.interval=5min:30min:5min",
+        "--minimize", "cost.total", "--require", "goodput>=95%"}},
+      {"provision", {"--require", "goodput>=95.5%"}}};
+  for (const auto& [name, own] : searches) {
+    for (const bool is_whole : {false, true}) {
+      std::vector<std::string> words = own;
+      words.insert(words.end(), brief.begin(), brief.end());
+      if (is_whole) words.emplace_back("--whole-grid");
+      const std::string command = name.substr(0, name.find('-'));
+      const std::string key = name + (is_whole ? "/whole" : "/search");
+      add(key, [=, &costs] {
+        return costs[key].emplace_back(cpu_seconds_of(RACKSIM_PROGRAM, command, words));
+      });
+    }
+  }
+}
+
 void add_fit(const std::string& name, const std::string& program, std::optional<LargeLog>& log,
-             Costs& costs) {
+             Measured& costs) {
   add(name, [=, &log, &costs] {
     const Usage usage = (log ? *log : log.emplace()).usage_of_fit(program);
     costs[name + "/megabytes"].push_back(usage.megabytes);
@@ -164,7 +195,7 @@ void add_fit(const std::string& name, const std::string& program, std::optional<
   });
 }
 
-void add_round(Costs& costs) {
+void add_round(Measured& costs) {
   for (const Case& timed : cases()) add(timed.name, [&] { return time_case(timed, costs); });
   add("cancel", [&costs] {
     const SharedScenario scenario = load_scenario("prometheus-1m", {{"replications=1"}});
@@ -209,7 +240,7 @@ double median_of(std::vector<double> values) {
 }
 
 // Unknown if it was not measured.
-double value_for(const Target& target, Costs& costs) {
+double value_for(const Target& target, Measured& costs) {
   std::vector<double> values = costs[target.measured];
   if (target.against.empty()) return median_of(values);
   const std::vector<double>& divisors = costs[target.against];
@@ -218,7 +249,7 @@ double value_for(const Target& target, Costs& costs) {
   return median_of(values);
 }
 
-bool report(Costs& costs) {
+bool report(Measured& costs) {
   fmt::print("\nMedians of {} rounds. A bare wake-up took {:.2f} us.\n", rounds,
              median_of(costs["wake-up"]) * 1e6);
   bool all_met = true;
@@ -241,8 +272,9 @@ int main(int argc, char** argv) {
   using namespace racksim;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  Costs costs;
+  Measured costs;
   for (int round = 0; round < rounds; ++round) add_round(costs);
+  add_searches(costs);
   std::optional<LargeLog> log;
   add_fit("fit", RACKSIM_PROGRAM, log, costs);
   if (const char* const release = std::getenv("RACKSIM_RELEASE"))

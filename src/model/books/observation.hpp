@@ -83,6 +83,34 @@ struct Repair : PartEvent {
   static constexpr std::string_view name = "repair";
 };
 
+// What there is of a spare part at time 0.
+struct Stock {
+  static constexpr std::string_view name = "stock";
+  SparePartId part{};
+  int on_shelf = 0;
+  int on_order = 0;
+  int awaited = 0;
+};
+
+// A repair needs a spare part.
+struct PartOrdered {
+  static constexpr std::string_view name = "part_ordered";
+  CauseId cause{};
+  SparePartId part{};
+  bool found = false;  // One was on the shelf.
+};
+
+struct PartDelivered {
+  static constexpr std::string_view name = "part_delivered";
+  SparePartId part{};
+};
+
+struct Crews {
+  static constexpr std::string_view name = "crews";
+  int held = 0;
+  int awaited = 0;
+};
+
 struct DomainLeft : DomainMove {
   static constexpr std::string_view name = "domain_left";
 };
@@ -252,12 +280,13 @@ struct End {
   static constexpr std::string_view name = "end";
 };
 
-using Event = std::variant<Start, Fault, Onset, Drain, Eased, Eviction, Repair, DomainLeft,
-                           DomainJoined, Degraded, Spares, BuildingOut, BuildingIn, Rate,
-                           Interruption, JobRestart, NewActivity, StepLost, ReplicaOut, ReplicaBack,
-                           MemoryCopy, CheckpointTaken, CheckpointDurable, MemoryLost,
-                           RecoveryFailed, RestartFailed, RolledBack, WorkerChange, Workers, Queue,
-                           JobDone, Draw, GridEvent, Backup, Sample, Repeat, End>;
+using Event =
+    std::variant<Start, Fault, Onset, Drain, Eased, Eviction, Repair, Stock, PartOrdered,
+                 PartDelivered, Crews, DomainLeft, DomainJoined, Degraded, Spares, BuildingOut,
+                 BuildingIn, Rate, Interruption, JobRestart, NewActivity, StepLost, ReplicaOut,
+                 ReplicaBack, MemoryCopy, CheckpointTaken, CheckpointDurable, MemoryLost,
+                 RecoveryFailed, RestartFailed, RolledBack, WorkerChange, Workers, Queue, JobDone,
+                 Draw, GridEvent, Backup, Sample, Repeat, End>;
 
 }  // namespace observed
 

@@ -140,6 +140,21 @@ struct PowerTally {
   }
 };
 
+// Times are summed over the repairs, or over the crews.
+struct ShopTally {
+  double repair_hours = 0;  // From a fault to its part's return.
+  std::int64_t crew_calls = 0;
+  double hours_awaiting_crews = 0;
+  double crew_hours = 0;   // Of work.
+  double shift_hours = 0;  // Of one crew.
+};
+
+struct SparePartTally {
+  std::int64_t used = 0;
+  std::int64_t found = 0;  // Those of them that were on the shelf.
+  double hours_awaited = 0;
+};
+
 // Plain data, so that it can cross a pipe as it is.
 struct Totals {
   Duration elapsed{};
@@ -147,6 +162,7 @@ struct Totals {
   FleetTally fleet;
   Duration rollouts{};
   PowerTally power;
+  ShopTally shop;
 };
 
 using CauseTallies = Table<CauseId, CauseTally>;
@@ -160,6 +176,7 @@ struct Tally : Totals {
   Table<JobId, JobTally> jobs;
   Table<JobId, CauseTallies> causes_by_job;  // If there are several. They leave `faults` at 0.
   Table<HolderId, Ledger> ledgers;
+  Table<SparePartId, SparePartTally> spare_parts;
   LevelTimes hosts_down;
   // For each rare fault of the plan, how much likelier forcing it makes this run.
   std::vector<double> odds;

@@ -14,7 +14,7 @@ Fleet::Fleet(const Plan& plan, const Random& random)
       occupancy_(layout_, hardware_),
       remote_(plan, occupancy_),
       degraded_(layout_, occupancy_, placements_),
-      workshop_(plan.scenario->faults.shop, layout_, random),
+      workshop_(plan, random),
       cold_(layout_, plan.scenario->cluster.spares, hardware_, occupancy_),
       evictions_(layout_, *plan.scenario, occupancy_, placements_),
       hidden_(layout_, occupancy_),
@@ -60,8 +60,15 @@ void Fleet::open_books(Observer observer) {
   observer_ = observer;
   books_.open();
   degraded_.open_books(observer);
+  workshop_.open_books(observer);
   tell_of_spares(time_zero);
   for (const PoolId pool : layout_.pools.ids()) books_.watch_spares(pool);
+}
+
+void Fleet::close_books(Instant now, Tally& tally) {
+  tally.fleet = books_.close(now);
+  tally.hosts_down = books_.hosts_down_times();
+  workshop_.close_books(now, tally);
 }
 
 bool Fleet::is_up(const Part& part) const {

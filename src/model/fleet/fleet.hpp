@@ -24,8 +24,7 @@ class Fleet {
 
   // Ends the warm-up at time 0: the jobs take their places afresh, and counting starts.
   void open_books(Observer observer);
-  FleetTally close_books(Instant now) { return books_.close(now); }
-  LevelTimes hosts_down_times() const { return books_.hosts_down_times(); }
+  void close_books(Instant now, Tally& tally);
   const HoldingTally& books_of(JobId job) const { return books_.of(job); }
 
   // What these return holds until the next call.

@@ -1,5 +1,7 @@
 #include "model/fleet/workshop.hpp"
 
+#include <utility>
+
 namespace racksim {
 namespace {
 
@@ -16,43 +18,105 @@ bool takes_a_crew(const Layout& layout, const Part& part) {
 
 }  // namespace
 
-Workshop::Workshop(const RepairShop& rules, const Layout& layout, const Random& random)
-    : rules_(rules), layout_(layout), random_(random), free_crews_(rules.crews.value_or(0)) {}
+Workshop::Workshop(const Plan& plan, const Random& random)
+    : rules_(plan.scenario->faults.shop),
+      layout_(plan.layout),
+      faults_(plan.faults),
+      is_watched_(plan.watches_shop()),
+      random_(random),
+      shifts_(*plan.scenario),
+      stockroom_(plan, random),
+      due_(stockroom_.next_delivery()) {}
+
+void Workshop::open_books(Observer observer) {
+  observer_ = observer;
+  tally_ = {};
+  stockroom_.open_books(observer);
+  end_change(time_zero);
+}
+
+void Workshop::close_books(Instant now, Tally& tally) {
+  count_until(now);
+  tally.shop = tally_;
+  tally.spare_parts = stockroom_.close_books(now);
+}
+
+void Workshop::count_until(Instant now) {
+  if (!is_watched_ || now <= counted_until_) return;
+  const double hours = to_hours(now - counted_until_);
+  const double on_shift = to_hours(shifts_.worked_between(std::exchange(counted_until_, now), now));
+  tally_.repair_hours += open_repairs_ * hours;
+  tally_.hours_awaiting_crews += static_cast<double>(waiting_.size()) * hours;
+  tally_.crew_hours += crews_held_ * on_shift;
+  tally_.shift_hours += on_shift;
+}
+
+void Workshop::end_change(Instant now) {
+  due_ = next_stage_ends();
+  if (!is_watched_) return;
+  due_ = std::min({due_, shift_begins_, stockroom_.next_delivery()});
+  const std::pair crews(crews_held_, static_cast<int>(waiting_.size()));
+  if (observer_.listening() && std::exchange(crews_told_, crews) != crews)
+    observer_.note(now, observed::Crews{crews.first, crews.second});
+}
 
 void Workshop::admit(const Fault& fault, Instant now) {
+  count_until(now);
+  ++open_repairs_;
   const Part part = fault.blamed.value_or(fault.part);
   const bool is_broken = !fault.blamed && fault.course < Course::false_alarm &&
                          fault.course != Course::unpowered && !is_network(part.component);
-  Order order{{now, part, fault.cause, fault.fault_class, fault.key, fault.repair, is_broken},
-              admitted_++,
-              Stage::last};
-  const bool is_new = !fault.is_with_a_crew;
+  RepairOrder order{{now, part, fault.cause, fault.fault_class, fault.key, fault.repair, is_broken},
+                    admitted_++};
+  order.is_at_our_shop = is_watched_ && takes_a_crew(layout_, part);
+  if (order.is_at_our_shop && !fault.is_staged)
+    order.spare_part = faults_.spare_part_for(fault.cause);
   if (fault.course == Course::update || fault.course == Course::unpowered) {
     begin(order, Stage::last, fault.repair);
-  } else if (is_new && rules_.retire && is_in_host(part.component) &&
-             is_repeat_offender(part, now)) {
+  } else if (fault.is_with_a_crew) {
+    if (order.spare_part == no_id<SparePartId> || stockroom_.has_taken(order))
+      rules_.hands_on ? begin(order, Stage::hands_off, fault.repair) : ask_for_crew(order);
+  } else if (rules_.retire && is_in_host(part.component) && is_repeat_offender(part, now)) {
     order.repair.retired = true;
     begin(order, Stage::last, rules_.retire->replacement.quantile(chances(order)[3]));
-  } else if (is_new && rules_.automatic && !is_network(part.component)) {
+  } else if (rules_.automatic && !is_network(part.component)) {
     begin(order, Stage::automatic, rules_.automatic->time.quantile(chances(order)[0]));
   } else {
-    ask_for_crew(order);
+    ask_for_part(order);
   }
+  end_change(now);
 }
 
 std::optional<Repair> Workshop::advance() {
-  const Order order = under_way_.top();
+  const Instant now = due_;
+  count_until(now);
+  std::optional<Repair> done;
+  if (next_stage_ends() == now) {
+    done = end_stage();
+  } else if (shift_begins_ == now) {
+    send_crews(now);
+  } else if (const std::optional<RepairOrder> supplied = stockroom_.deliver()) {
+    ask_for_crew(*supplied);
+  }
+  if (done) --open_repairs_;
+  end_change(now);
+  return done;
+}
+
+std::optional<Repair> Workshop::end_stage() {
+  const RepairOrder order = under_way_.top();
   under_way_.pop();
   if (order.stage == Stage::last) return order.repair;
-  if (order.stage == Stage::crew) {
-    if (rules_.crews && takes_a_crew(layout_, order.repair.part)) ++free_crews_;
-    if (free_crews_ > 0 && !waiting_.empty()) {
-      waiting_.front().repair.done = order.repair.done;
-      ask_for_crew(waiting_.front());
-      waiting_.pop_front();
+  if (order.stage == Stage::hands_on) {
+    --crews_held_;
+    send_crews(order.repair.done);
+    if (order.hands_off > no_time) {
+      begin(order, Stage::hands_off, order.hands_off);
+      return std::nullopt;
     }
-  } else if (chances(order)[1] >= rules_.automatic.value().success) {
-    ask_for_crew(order);
+  } else if (order.stage == Stage::automatic &&
+             chances(order)[1] >= rules_.automatic.value().success) {
+    ask_for_part(order);
     return std::nullopt;
   }
   if (!rules_.quarantine || is_network(order.repair.part.component)) return order.repair;
@@ -60,19 +124,44 @@ std::optional<Repair> Workshop::advance() {
   return std::nullopt;
 }
 
-// `done` is the present until a stage begins.
-void Workshop::begin(Order order, Stage stage, Duration length) {
+void Workshop::begin(RepairOrder order, Stage stage, Duration length) {
   order.stage = stage;
   order.repair.done += length;
   under_way_.push(order);
 }
 
-void Workshop::ask_for_crew(const Order& order) {
-  if (rules_.crews && takes_a_crew(layout_, order.repair.part)) {
-    if (free_crews_ == 0) return waiting_.push_back(order);
-    --free_crews_;
+void Workshop::ask_for_part(const RepairOrder& order) {
+  if (order.spare_part == no_id<SparePartId> || stockroom_.take(order)) ask_for_crew(order);
+}
+
+void Workshop::ask_for_crew(const RepairOrder& order) {
+  if (!order.is_at_our_shop) return begin(order, Stage::hands_off, order.repair.length);
+  ++tally_.crew_calls;
+  waiting_.push_back(order);
+  send_crews(order.repair.done);
+}
+
+void Workshop::send_crews(Instant now) {
+  shift_begins_ = never;
+  while (!waiting_.empty() && (!rules_.crews || crews_held_ < *rules_.crews)) {
+    if (const Instant on_shift = shifts_.next_on_shift(now); on_shift > now) {
+      shift_begins_ = on_shift;
+      return;
+    }
+    begin_hands_on(waiting_.front(), now);
+    waiting_.pop_front();
   }
-  begin(order, Stage::crew, order.repair.length);
+}
+
+void Workshop::begin_hands_on(RepairOrder order, Instant now) {
+  ++crews_held_;
+  Duration work = order.repair.length;
+  if (rules_.hands_on)
+    work = std::min(
+        work, rules_.hands_on->quantile(draw_for(random_, order.repair.key, Chance::supply)[1]));
+  order.hands_off = order.repair.length - work;
+  order.repair.done = now;
+  begin(order, Stage::hands_on, shifts_.after(now, work) - now);
 }
 
 bool Workshop::is_repeat_offender(const Part& part, Instant now) {

@@ -1,8 +1,9 @@
 // The syncs of decoupled learners, as a steady load on BAG. They run beside training, so they slow
-// a learner only where a link cannot keep up with them. Such a link is shared fairly: the learners
-// on it get what other senders leave, and at least an equal part each.
+// a learner only where a link cannot keep up with them. Such a link is shared fairly: each
+// sender gets what it asks for or an equal part of the rest, whichever is less.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -31,7 +32,7 @@ class Syncs {
   double pace(HolderId learner) const { return paces_[learner]; }
   // The share of its rate that the syncs leave to one of the round's senders.
   double share_left(const Route& route) const;
-  // The bytes a second that they leave on its narrowest link.
+  // The bytes a second that a sender gets on its narrowest link, if it takes all that it can.
   double bandwidth_left(const Route& route) const;
 
  private:
@@ -39,19 +40,22 @@ class Syncs {
   struct Demand {
     std::int64_t syncs = 0;
     std::int64_t rings = 0;  // The learners' own exchanges, which slow down with them.
-    int learners = 0;
+
+    double total() const { return static_cast<double>(syncs + rings); }
   };
   struct Link {
-    Demand demand;  // Of the learners in `counted_`.
+    Demand demand;                                   // Of the learners in `counted_`.
+    std::vector<std::pair<HolderId, Demand>> users;  // The least demanding first.
     double others = 0;
     int senders = 0;
-    double pace = 1;
+    double equal_part = HUGE_VAL;
+    double left = 0;  // By the syncs.
   };
 
   void find_demands(HolderId learner);
   void count(ExchangeSet syncing);
   void begin_round();
-  double left_on(LinkId link) const;
+  bool share_link(LinkId id);
   ExchangeSet follow_paces(bool any_link_is_full);
 
   Lanes& lanes_;

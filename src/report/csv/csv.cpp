@@ -11,8 +11,6 @@
 namespace racksim {
 namespace {
 
-using Row = std::vector<std::string>;
-
 // A simulated log has no dates of its own, so it begins with the year 2000.
 std::string time_cell(Duration since_start) {
   constexpr std::chrono::sys_days first_day{std::chrono::year{2000} / 1 / 1};
@@ -67,12 +65,17 @@ std::string run_csv(const Result& result) {
   return csv_line(header) + csv_line(row);
 }
 
-std::string size_csv(const Inventory& cluster) {
+std::string size_csv(const Inventory& cluster, std::optional<std::int64_t> bought) {
   Row header;
   Row row;
   for (const Figure& figure : figures_under("cluster.")) {
     header.emplace_back(figure.name);
     row.push_back(number_cell(cluster[figure.name]));
+  }
+  if (bought) {
+    header.insert(header.end(), {"bought_gpus", "left_over_gpus"});
+    row.insert(row.end(),
+               {std::to_string(*bought), std::to_string(*bought - cluster.count("gpus"))});
   }
   return csv_line(header) + csv_line(row);
 }

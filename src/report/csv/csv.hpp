@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "report/findings.hpp"
+#include "report/text/text_layout.hpp"
 #include "results/result.hpp"
 #include "traces/outage_log.hpp"
 
@@ -12,7 +13,7 @@ namespace racksim {
 
 // One row under its header: each figure's mean, with `_lo` and `_hi` beside it.
 std::string run_csv(const Result& result);
-std::string size_csv(const Inventory& cluster);
+std::string size_csv(const Inventory& cluster, std::optional<std::int64_t> bought);
 std::string check_csv(const std::vector<CheckedScenario>& scenarios);
 
 // As `fit` reads it. Time 0 is the beginning of 2000 in UTC, and an open outage has no end.

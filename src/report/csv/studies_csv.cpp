@@ -4,13 +4,11 @@
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "report/csv/csv.hpp"
+#include "report/grid_words.hpp"
 #include "report/studies.hpp"
-#include "report/study_words.hpp"
 
 namespace racksim {
 namespace {
-
-using Row = std::vector<std::string>;
 
 std::string one_line(const std::string& error) {
   return text_cell(join(split(error, '\n'), "; "));
@@ -91,8 +89,9 @@ std::string sweep_csv(const Grid& grid, const std::vector<Point>& points) {
   return points_csv(grid, points, "", [](const Point&) { return ""; });
 }
 
-std::string optimize_csv(const Grid& grid, const Goal& goal, const Optimization& found) {
-  return points_csv(grid, found.points, "verdict",
+std::string search_csv(const Grid& grid, const Goal& goal, const Optimization& found,
+                       const std::vector<Point>& points) {
+  return points_csv(grid, points, "verdict",
                     [&](const Point& point) { return verdict_on(point, goal, found); });
 }
 

@@ -80,90 +80,106 @@ std::string part_fields(const observed::PartEvent& event) {
   return fmt::format(R"(,"component":"{}","index":{})", name_of(event.component), event.index);
 }
 
+std::string spare_part_field(SparePartId part, const Plan& plan) {
+  return R"(,"part":)" + json_string(plan.scenario->faults.shop.parts[number(part)].name);
+}
+
 std::string details(const observed::Event& any, const Plan& plan) {
   return std::visit(
-      Overloaded{[&](const observed::Start&) { return start_details(plan); },
-                 [](const observed::Spares& event) {
-                   return fmt::format(R"(,"free_domains":{})", event.free_domains);
-                 },
-                 [](const observed::Eviction& event) {
-                   return fmt::format(R"(,"domain":{})", number(event.domain));
-                 },
-                 [](const observed::WorkerChange& event) {
-                   return fmt::format(R"(,"worker":{},"state":"{}")", number(event.worker),
-                                      name_of(event.state));
-                 },
-                 [](const observed::Workers& event) {
-                   return fmt::format(
-                       R"(,"up":{},"stopped":{},"productive":{},"stalled":{},"corrupting":{})",
-                       event.up, event.stopped, event.productive, event.stalled, event.corrupting);
-                 },
-                 [](const observed::Queue& event) {
-                   return fmt::format(R"(,"batches":{},"per_second":{})", event.batches,
-                                      event.net_batches_per_second);
-                 },
-                 [](const observed::Eased& event) { return part_fields(event); },
-                 [](const observed::Repair& event) { return part_fields(event); },
-                 [](const std::derived_from<observed::PartEvent> auto& event) {
-                   return part_fields(event) + fmt::format(R"(,"struck_job":{})", event.struck_job);
-                 },
-                 [](const std::derived_from<observed::DomainMove> auto& event) {
-                   return fmt::format(R"(,"domain":{},"place":{})", number(event.domain),
-                                      number(event.place));
-                 },
-                 [](const observed::Degraded& event) {
-                   return fmt::format(R"(,"domain":{},"place":{},"gpus":{})", number(event.domain),
-                                      number(event.place), event.gpus);
-                 },
-                 [](const observed::BuildingOut& event) {
-                   return fmt::format(R"(,"building":{})", number(event.building));
-                 },
-                 [](const observed::BuildingIn& event) {
-                   return fmt::format(R"(,"building":{})", number(event.building));
-                 },
-                 [](const observed::Rate& event) {
-                   return fmt::format(R"(,"job_gpus":{},"live_gpus":{},"pace":{})", event.job_gpus,
-                                      event.live_gpus, event.pace) +
-                          (event.speed == 1 ? "" : fmt::format(R"(,"speed":{})", event.speed));
-                 },
-                 [](const observed::JobRestart& event) {
-                   return fmt::format(R"(,"from":"{}")", event.from_memory ? "memory" : "storage");
-                 },
-                 [](const observed::NewActivity& event) {
-                   return fmt::format(R"(,"activity":"{}")", name_of(event.activity));
-                 },
-                 [](const observed::ReplicaOut& event) {
-                   return fmt::format(R"(,"replica":{})", number(event.replica));
-                 },
-                 [](const observed::ReplicaBack& event) {
-                   return fmt::format(R"(,"replica":{})", number(event.replica));
-                 },
-                 [](const observed::CheckpointTaken& event) {
-                   return fmt::format(R"(,"delta":{})", event.is_delta);
-                 },
-                 [](const observed::RolledBack& event) {
-                   return fmt::format(R"(,"training_lost":{})", seconds(event.training_lost));
-                 },
-                 [](const observed::Draw& event) {
-                   return fmt::format(R"(,"mean_watts":{},"peak_watts":{},"low_watts":{})",
-                                      event.mean_watts, event.peak_watts, event.low_watts);
-                 },
-                 [](const observed::GridEvent& event) {
-                   return fmt::format(R"(,"supply_watts":{},"length":{})", event.supply_watts,
-                                      seconds(event.length));
-                 },
-                 [](const observed::Backup& event) {
-                   const bool is_of_site = event.building == no_id<BuildingId>;
-                   return fmt::format(R"(,"store":"{}","building":{},"watts":{},"joules":{})",
-                                      store_names.at(number(event.store)),
-                                      is_of_site ? "null" : std::to_string(number(event.building)),
-                                      event.watts, event.joules);
-                 },
-                 [](const observed::Repeat& event) {
-                   return fmt::format(R"(,"period":{},"times":{})", seconds(event.period),
-                                      event.times);
-                 },
-                 [](const auto&) { return std::string(); }},
+      Overloaded{
+          [&](const observed::Start&) { return start_details(plan); },
+          [](const observed::Spares& event) {
+            return fmt::format(R"(,"free_domains":{})", event.free_domains);
+          },
+          [&](const observed::Stock& event) {
+            return spare_part_field(event.part, plan) +
+                   fmt::format(R"(,"on_shelf":{},"on_order":{},"awaited":{})", event.on_shelf,
+                               event.on_order, event.awaited);
+          },
+          [&](const observed::PartOrdered& event) {
+            return spare_part_field(event.part, plan) + fmt::format(R"(,"found":{})", event.found);
+          },
+          [&](const observed::PartDelivered& event) { return spare_part_field(event.part, plan); },
+          [](const observed::Crews& event) {
+            return fmt::format(R"(,"held":{},"awaited":{})", event.held, event.awaited);
+          },
+          [](const observed::Eviction& event) {
+            return fmt::format(R"(,"domain":{})", number(event.domain));
+          },
+          [](const observed::WorkerChange& event) {
+            return fmt::format(R"(,"worker":{},"state":"{}")", number(event.worker),
+                               name_of(event.state));
+          },
+          [](const observed::Workers& event) {
+            return fmt::format(
+                R"(,"up":{},"stopped":{},"productive":{},"stalled":{},"corrupting":{})", event.up,
+                event.stopped, event.productive, event.stalled, event.corrupting);
+          },
+          [](const observed::Queue& event) {
+            return fmt::format(R"(,"batches":{},"per_second":{})", event.batches,
+                               event.net_batches_per_second);
+          },
+          [](const observed::Eased& event) { return part_fields(event); },
+          [](const observed::Repair& event) { return part_fields(event); },
+          [](const std::derived_from<observed::PartEvent> auto& event) {
+            return part_fields(event) + fmt::format(R"(,"struck_job":{})", event.struck_job);
+          },
+          [](const std::derived_from<observed::DomainMove> auto& event) {
+            return fmt::format(R"(,"domain":{},"place":{})", number(event.domain),
+                               number(event.place));
+          },
+          [](const observed::Degraded& event) {
+            return fmt::format(R"(,"domain":{},"place":{},"gpus":{})", number(event.domain),
+                               number(event.place), event.gpus);
+          },
+          [](const observed::BuildingOut& event) {
+            return fmt::format(R"(,"building":{})", number(event.building));
+          },
+          [](const observed::BuildingIn& event) {
+            return fmt::format(R"(,"building":{})", number(event.building));
+          },
+          [](const observed::Rate& event) {
+            return fmt::format(R"(,"job_gpus":{},"live_gpus":{},"pace":{})", event.job_gpus,
+                               event.live_gpus, event.pace) +
+                   (event.speed == 1 ? "" : fmt::format(R"(,"speed":{})", event.speed));
+          },
+          [](const observed::JobRestart& event) {
+            return fmt::format(R"(,"from":"{}")", event.from_memory ? "memory" : "storage");
+          },
+          [](const observed::NewActivity& event) {
+            return fmt::format(R"(,"activity":"{}")", name_of(event.activity));
+          },
+          [](const observed::ReplicaOut& event) {
+            return fmt::format(R"(,"replica":{})", number(event.replica));
+          },
+          [](const observed::ReplicaBack& event) {
+            return fmt::format(R"(,"replica":{})", number(event.replica));
+          },
+          [](const observed::CheckpointTaken& event) {
+            return fmt::format(R"(,"delta":{})", event.is_delta);
+          },
+          [](const observed::RolledBack& event) {
+            return fmt::format(R"(,"training_lost":{})", seconds(event.training_lost));
+          },
+          [](const observed::Draw& event) {
+            return fmt::format(R"(,"mean_watts":{},"peak_watts":{},"low_watts":{})",
+                               event.mean_watts, event.peak_watts, event.low_watts);
+          },
+          [](const observed::GridEvent& event) {
+            return fmt::format(R"(,"supply_watts":{},"length":{})", event.supply_watts,
+                               seconds(event.length));
+          },
+          [](const observed::Backup& event) {
+            const bool is_of_site = event.building == no_id<BuildingId>;
+            return fmt::format(R"(,"store":"{}","building":{},"watts":{},"joules":{})",
+                               store_names.at(number(event.store)),
+                               is_of_site ? "null" : std::to_string(number(event.building)),
+                               event.watts, event.joules);
+          },
+          [](const observed::Repeat& event) {
+            return fmt::format(R"(,"period":{},"times":{})", seconds(event.period), event.times);
+          },
+          [](const auto&) { return std::string(); }},
       any);
 }
 

@@ -40,6 +40,7 @@ std::string charts_json(const std::vector<Chart>& charts) {
                                        {"x", to_json(chart.x)},
                                        {"y", to_json(chart.y)},
                                        {"colour", to_json(chart.colour)},
+                                       {"bridgesGaps", chart.bridges_gaps},
                                        {"series", Json::array()}});
     for (const Series& series : chart.series) json["series"].push_back(to_json(series));
     if (chart.mark)

@@ -54,7 +54,8 @@ struct Chart {
   ChartAxis y;
   std::vector<Series> series;
   std::optional<ChartMark> mark;
-  ChartAxis colour;  // Of a heat map.
+  ChartAxis colour;           // Of a heat map.
+  bool bridges_gaps = false;  // Lines go on past unknown values.
 };
 
 // Safe inside a script element.

@@ -1,4 +1,4 @@
-// The HTML reports of sweep and optimize.
+// The HTML reports of sweep, optimize and provision.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +7,11 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "report/grid_words.hpp"
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
-#include "report/study_words.hpp"
+#include "report/labels.hpp"
+#include "report/text/run_text.hpp"
 
 namespace racksim {
 namespace {
@@ -38,8 +40,8 @@ class Plane {
 
   // The keys of a zipped grid all lie along the one axis.
   ChartAxis columns() const {
-    if (!is_zipped()) return {along().key, false, along().values};
-    ChartAxis axis{along().key + ", " + other_keys()};
+    if (!is_zipped()) return {label_of_key(along().key), false, along().values};
+    ChartAxis axis{label_of_key(along().key) + ", " + other_keys()};
     for (int point = 0; point < grid_.size(); ++point)
       axis.labels.push_back(join(grid_.values(point), ", "));
     return axis;
@@ -48,7 +50,7 @@ class Plane {
   std::string other_keys() const {
     std::vector<std::string> keys;
     for (const Axis& axis : grid_.axes()) {
-      if (&axis != &along()) keys.push_back(axis.key);
+      if (&axis != &along()) keys.push_back(label_of_key(axis.key));
     }
     return join(keys, ", ");
   }
@@ -82,7 +84,11 @@ std::vector<double> positions_along(const Axis& axis) {
 class GridCharts {
  public:
   GridCharts(Page& page, const Grid& grid, const std::vector<Point>& points, const Point* best)
-      : page_(page), points_(points), plane_(grid, points), best_(best) {}
+      : page_(page),
+        points_(points),
+        plane_(grid, points),
+        best_(best),
+        skips_some_(std::ssize(points) < grid.size()) {}
 
   // `bound` is what a requirement asks of it.
   void add(const Statistic& statistic, std::optional<double> bound = {}) {
@@ -90,6 +96,7 @@ class GridCharts {
       return std::isnan(point.summary.value(statistic));
     };
     if (std::all_of(points_.begin(), points_.end(), lacks_it)) return;
+    page_.know(label_of(statistic), statistic.name());
     const bool is_first = count_++ == 0;
     if (plane_.rows().size() > most_series || (is_first && plane_.rows().size() > 2))
       add_heat(statistic);
@@ -101,7 +108,7 @@ class GridCharts {
     const std::vector<double> none(plane_.along().values.size(), unknown);
     std::vector<Series> rows;
     for (const std::string& name : plane_.rows())
-      rows.push_back({.label = name.empty() ? statistic.name() : name,
+      rows.push_back({.label = name.empty() ? label_of(statistic) : name,
                       .values = none,
                       .lows = none,
                       .highs = none});
@@ -117,10 +124,8 @@ class GridCharts {
     return rows;
   }
 
-  static ChartAxis axis_of(const Statistic& statistic) {
-    ChartAxis axis = axis_for(statistic.figure);
-    axis.title.replace(0, statistic.figure.size(), statistic.name());
-    return axis;
+  ChartAxis axis_of(const Statistic& statistic) const {
+    return axis_for(statistic, currency_of(points_));
   }
 
   void add_curves(const Statistic& statistic, std::optional<double> bound) {
@@ -128,6 +133,7 @@ class GridCharts {
         plane_.is_zipped() ? std::vector<double>{} : positions_along(plane_.along());
     Chart chart{fmt::format("curves-{}", count_), Chart::Kind::lines, plane_.columns(),
                 axis_of(statistic), rows_for(statistic)};
+    chart.bridges_gaps = skips_some_;
     if (!positions.empty()) chart.x.labels.clear();
     if (best_ != nullptr) {
       const std::size_t column = plane_.column_of(best_->number);
@@ -144,9 +150,9 @@ class GridCharts {
     for (Series& curve : chart.series) curve.positions = positions;
     std::string caption = figure_named(statistic.figure).help + " Bands are 95% intervals.";
     if (plane_.rows().size() > 1)
-      caption += " There is a curve for each " + plane_.other_keys() + ".";
+      caption += " There is a curve for each value of: " + in_sentence(plane_.other_keys()) + ".";
     if (best_ != nullptr) caption += " The ring is the point that the title names.";
-    page_.add_chart(statistic.name(), caption, std::move(chart));
+    page_.add_chart(label_of(statistic), caption, std::move(chart));
   }
 
   void add_heat(const Statistic& statistic) {
@@ -167,13 +173,14 @@ class GridCharts {
                     static_cast<double>(plane_.row_of(best_->number))};
     std::string caption = figure_named(statistic.figure).help + " Darker is higher, by rank.";
     if (best_ != nullptr) caption += " The frame is the point that the title names.";
-    page_.add_chart(statistic.name(), caption, std::move(chart));
+    page_.add_chart(label_of(statistic), caption, std::move(chart));
   }
 
   Page& page_;
   const std::vector<Point>& points_;
   Plane plane_;
   const Point* best_;
+  bool skips_some_;
   int count_ = 0;
 };
 
@@ -181,6 +188,9 @@ void add_points(Page& page, const std::string& heading, const Grid& grid, std::v
                 const std::vector<Statistic>& statistics) {
   if (points.empty()) return;
   page.add_heading(heading);
+  for (const Axis& axis : grid.axes()) page.know(label_of_key(axis.key), axis.key);
+  for (const Statistic& statistic : statistics)
+    page.know(heading_of(statistic, currency_of(points)), statistic.name());
   if (points.size() > most_points_listed) {
     page.add_paragraph(fmt::format("The first {} of {}. --format csv has all.", most_points_listed,
                                    with_commas(std::ssize(points))));
@@ -192,23 +202,25 @@ void add_points(Page& page, const std::string& heading, const Grid& grid, std::v
 
 // The scenario at the point `shown` stands for all.
 Page open_page(const std::string& answer, const Grid& grid, const std::vector<Point>& points,
-               const Point& shown, const Scenario& scenario, const CommandWords& command) {
+               const Point& shown, const Scenario& scenario, const CommandWords& command,
+               const std::vector<Tile>& tiles) {
   Page page(
       answer,
       fmt::format("{} at {}{}", scenario.label,
                   std::ssize(points) < grid.size() ? with_commas(std::ssize(points)) + " of " : "",
                   counted(grid.size(), "point")),
       command);
+  if (!tiles.empty()) page.add_tiles(tiles);
   page.add_warnings(invalid_points(grid, points));
   for (const std::string& warning : shown.summary.warnings)
-    page.add_warnings({fmt::format("At {}: {}", grid.describe(shown.number), warning)});
+    page.add_warnings({fmt::format("At {}: {}", describe_design(grid, shown.number), warning)});
   return page;
 }
 
 std::string close_page(Page& page, const Grid& grid, const Point& shown, const Scenario& scenario) {
   Assumptions assumptions = assumptions_of(scenario);
   assumptions.notes.push_back(
-      {"varied", "The table has the values at " + grid.describe(shown.number) + "."});
+      {"varied", "The table has the values at " + describe_design(grid, shown.number) + "."});
   page.add_assumptions(assumptions);
   return page.finish();
 }
@@ -246,22 +258,24 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
   });
   const bool has_best = score(*best) > -HUGE_VAL;
   const std::string answer =
-      !has_best ? "No point has a value for " + leading.name()
-                : fmt::format(
-                      "{} {} {} is {}, at {}{}",
-                      rivals.size() < valid.size() ? "Where the most demand is served, the" : "The",
-                      more_is_better ? "highest" : "lowest", leading.name(),
-                      show_statistic(leading, best->summary), sweep.grid.describe(best->number),
-                      ties > 0 ? " and at " + counted(ties, "other point") : "");
+      !has_best
+          ? "No point has a value for " + in_sentence(label_of(leading))
+          : fmt::format(
+                "{} {} {} is {}, at {}{}",
+                rivals.size() < valid.size() ? "Where the most demand is served, the" : "The",
+                more_is_better ? "highest" : "lowest",
+                in_sentence(heading_of(leading, currency_of(points))),
+                show_statistic(leading, best->summary), describe_design(sweep.grid, best->number),
+                ties > 0 ? " and at " + counted(ties, "other point") : "");
   const SharedScenario scenario = sweep.draft.resolve(sweep.grid.settings(best->number));
-  Page page = open_page(answer, sweep.grid, points, *best, *scenario, command);
+  Page page = open_page(answer, sweep.grid, points, *best, *scenario, command, {});
   if (points.size() > 1 && top.ci95_high > top.ci95_low) {
     page.add_paragraph(
         "The best of many estimates is partly the luckiest. The optimize command checks it on "
         "fresh seeds.");
   }
   GridCharts charts(page, sweep.grid, points, has_best && !std::isnan(top.mean) ? best : nullptr);
-  const std::vector<Statistic> statistics = led_by(leading, points);
+  const std::vector<Statistic> statistics = with_cost_and_shortage(led_by(leading, points), points);
   for (const Statistic& statistic : statistics) charts.add(statistic);
   add_points(page, "All points", sweep.grid, points, statistics);
   return close_page(page, sweep.grid, *best, *scenario);
@@ -272,8 +286,9 @@ std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimizati
   const Point* const winner = found.winner ? &*found.winner : nullptr;
   const Point& shown = winner != nullptr ? *winner : first_valid(found.points);
   const SharedScenario scenario = sweep.draft.resolve(sweep.grid.settings(shown.number));
-  Page page = open_page(answer_of(sweep.grid, goal, found), sweep.grid, found.points, shown,
-                        *scenario, command);
+  Page page =
+      open_page(answer_of(sweep.grid, goal, found), sweep.grid, found.points, shown, *scenario,
+                command, found.result ? key_figures(*found.result) : std::vector<Tile>{});
   const std::vector<Statistic> statistics = statistics_of(goal, found.points);
   GridCharts charts(page, sweep.grid, found.points, winner);
   for (const Statistic& statistic : statistics) {
@@ -285,8 +300,35 @@ std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimizati
   }
   for (const auto& [heading, points] : findings_of(goal, found))
     add_points(page, heading, sweep.grid, points, statistics);
-  add_points(page, "All points, on the scenario's own seed", sweep.grid, found.points, statistics);
+  add_points(page, "All that were tried, on the scenario's own seed", sweep.grid, found.points,
+             statistics);
   return close_page(page, sweep.grid, shown, *scenario);
+}
+
+std::string provision_html(const Provision& provision, const CommandWords& command) {
+  const Grid& grid = provision.sweep.grid;
+  const Optimization& found = provision.found;
+  const Point& shown = found.winner ? *found.winner : first_valid(found.points);
+  const SharedScenario scenario = provision.sweep.draft.resolve(grid.settings(shown.number));
+  Page page(answer_of(provision),
+            found.result ? scenario->label + ": " + subject_of(*found.result) : scenario->label,
+            command);
+  const std::vector<Statistic> statistics = statistics_of(provision);
+  if (found.result) {
+    page.add_paragraph(reason_of(provision));
+    page.add_tiles(key_figures(*found.result));
+    page.add_warnings(provision.warnings);
+    page.add_warnings(shown.summary.warnings);
+    for (const Statistic& statistic : statistics)
+      page.know(heading_of(statistic, scenario->cost.currency), statistic.name());
+    page.add_heading("One step fewer and one more");
+    page.add_table(step_rows(provision), "l" + std::string(statistics.size(), 'r'));
+    add_supply(page, *found.result);
+  }
+  for (const auto& [heading, points] : findings_of(provision.goal, found))
+    add_points(page, heading, grid, points, statistics);
+  if (found.result) add_outlook(page, *found.result);
+  return close_page(page, grid, shown, *scenario);
 }
 
 }  // namespace racksim

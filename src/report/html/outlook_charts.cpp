@@ -5,16 +5,20 @@
 
 #include "base/text.hpp"
 #include "report/html/parts.hpp"
+#include "report/labels.hpp"
 #include "report/outlook_words.hpp"
 
 namespace racksim {
 namespace {
 
 void add_drivers(Page& page, const Result& result, const std::string& figure) {
-  Chart chart{
-      "drivers", Chart::Kind::bars, {"share of the variance of " + figure, true, {}, 0}, {}, {{}}};
+  Chart chart{"drivers",
+              Chart::Kind::bars,
+              {"share of the variance of " + in_sentence(label_of_figure(figure)), true, {}, 0},
+              {},
+              {{}}};
   for (const Driver& driver : drivers_of(result, figure)) {
-    chart.y.labels.push_back(describe(driver));
+    chart.y.labels.push_back(describe(driver, Naming::labels));
     chart.series[0].values.push_back(driver.share);
     chart.series[0].texts.push_back(percent(driver.share, 0));
     chart.series[0].tones.push_back(driver.keys.empty() ? Tone::neutral : Tone::loss);
@@ -31,7 +35,9 @@ void add_drawn_inputs(Page& page, const Result& result) {
   for (const UncertainInput& input : scenario.uncertain) {
     const Node* const stated = node_at(scenario.document, input.name);
     const std::size_t place = rows.size() - 1;
-    rows.push_back({input.name, stated != nullptr && stated->is_scalar() ? stated->text : ""});
+    page.know(label_of_key(input.name), input.name);
+    rows.push_back(
+        {label_of_key(input.name), stated != nullptr && stated->is_scalar() ? stated->text : ""});
     for (const RangeValue& value : spread_among(result.outlook->draws, place))
       rows.back().push_back(show_drawn(value));
   }
@@ -51,7 +57,7 @@ void add_outlook(Page& page, const Result& result) {
                                counted(result.replications(), "run")),
                    {"outlook",
                     Chart::Kind::columns,
-                    axis_for(figure),
+                    axis_for({figure, {}}, ""),
                     {"draws"},
                     {histogram_of(values, "draws")}});
   }
@@ -63,7 +69,12 @@ void add_outlooks(Page& page, const Ranking& ranking) {
   const Rows rows = outlook_rows(ranking);
   if (rows.empty()) return;
   const std::string figure = in_outlook(ranking.statistic.figure);
-  Chart chart{"outlooks", Chart::Kind::bars, axis_for(figure), {}, {{.tones = {Tone::good}}}};
+  Chart chart{"outlooks",
+              Chart::Kind::bars,
+              axis_for({ranking.statistic.figure, {}},
+                       ranking.standings.front().contender->result.scenario().cost.currency),
+              {},
+              {{.tones = {Tone::good}}}};
   Series& bars = chart.series.front();
   for (const Standing& standing : ranking.standings) {
     const Result& result = standing.contender->result;

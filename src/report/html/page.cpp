@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "report/html/assets.hpp"
+#include "report/labels.hpp"
+#include "report/private_folders.hpp"
+#include "results/figures.hpp"
 
 namespace racksim {
 namespace {
@@ -27,33 +29,6 @@ std::string typed_word(const std::string& word) {
     guarded += letter;
   }
   return "$'" + printable(guarded) + "'";
-}
-
-// The folders of the absolute paths in a command, the deepest first. Where two paths end alike, as
-// much stays as tells them apart.
-std::vector<std::string> private_folders(const std::vector<std::string>& command) {
-  std::vector<std::string> paths;
-  for (const std::string& word : command) {
-    const std::string path = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
-    if (path.starts_with('/') && !path.starts_with("/dev/")) add_new(paths, {path});
-  }
-  std::vector<std::string> folders;
-  for (const std::string& path : paths) {
-    std::size_t slash = path.rfind('/', path.size() - 2);
-    const auto ends_alike = [&](const std::string& other) {
-      return other.ends_with(path.substr(slash));
-    };
-    while (slash > 0 && std::ranges::count_if(paths, ends_alike) > 1)
-      slash = path.rfind('/', slash - 1);
-    if (slash > 0) folders.push_back(path.substr(0, slash + 1));
-  }
-  std::ranges::sort(folders, std::greater{}, &std::string::size);
-  return folders;
-}
-
-void erase_all(std::string& text, const std::string& part) {
-  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at))
-    text.erase(at, part.size());
 }
 
 void erase_from_chart(Chart& chart, const std::string& part) {
@@ -82,12 +57,31 @@ Page::Page(std::string answer, const std::string& subject, std::vector<std::stri
     : answer_(std::move(answer)),
       command_(std::move(command)),
       body_(element("h1", answer_) + element("p", subject, "subject") + "\n<noscript>" +
-            element("p", "The charts need JavaScript.", "warning") + "</noscript>\n") {}
+            element("p", "The charts need JavaScript.", "warning") + "</noscript>\n" +
+            R"(<label class="switch"><input type="checkbox" id="keys"> Show keys</label>)") {
+  for (const std::string& figure : with_outlook(figure_names()))
+    know(label_of_figure(figure), figure);
+}
+
+void Page::know(const std::string& label, const std::string& key) {
+  keys_[label] = key;
+}
+
+std::string Page::labelled(std::string_view tag, const std::string& text,
+                           std::string_view css_class, const std::string& key) const {
+  const auto known = keys_.find(text);
+  const std::string& own = key.empty() && known != keys_.end() ? known->second : key;
+  std::string markup = element(tag, text, css_class);
+  if (!own.empty() && own != text)
+    markup.insert(1 + tag.size(),
+                  fmt::format(R"( title="{0}" data-key="{0}")", escape_markup(own)));
+  return markup;
+}
 
 void Page::add_tiles(const std::vector<Tile>& tiles) {
   body_ += "<dl class=\"tiles\">";
   for (const Tile& tile : tiles)
-    body_ += "<div>" + element("dt", tile.label) + element("dd", tile.value, "value") +
+    body_ += "<div>" + labelled("dt", tile.label) + element("dd", tile.value, "value") +
              element("dd", tile.remark) + "</div>";
   body_ += "</dl>\n";
 }
@@ -108,14 +102,15 @@ void Page::add_paragraph(const std::string& text) {
   body_ += element("p", text) + "\n";
 }
 
-void Page::add_table(const Rows& rows, std::string_view alignment) {
+void Page::add_table(const Rows& rows, std::string_view alignment, const Row& keys) {
   body_ += "<div class=\"table\"><table><thead>";
   for (const auto& row : rows) {
     const bool is_header = &row == &rows.front();
     body_ += "<tr>";
     for (std::size_t column = 0; column < row.size(); ++column)
-      body_ += element(is_header ? "th" : "td", row[column],
-                       alignment.at(column) == 'r' ? "number" : "");
+      body_ += labelled(
+          is_header ? "th" : "td", row[column], alignment.at(column) == 'r' ? "number" : "",
+          column == 0 && !is_header && !keys.empty() ? keys.at(&row - rows.data() - 1) : "");
     body_ += is_header ? "</tr></thead><tbody>\n" : "</tr>\n";
   }
   body_ += "</tbody></table></div>\n";
@@ -123,8 +118,8 @@ void Page::add_table(const Rows& rows, std::string_view alignment) {
 
 void Page::add_figure(const std::string& title, const std::string& caption,
                       const std::string& content) {
-  body_ += "<figure><figcaption>" + element("h3", title) + element("p", caption) + "</figcaption>" +
-           content + "</figure>\n";
+  body_ += "<figure><figcaption>" + labelled("h3", title) + element("p", caption) +
+           "</figcaption>" + content + "</figure>\n";
 }
 
 void Page::add_chart(const std::string& title, const std::string& caption, Chart chart) {
@@ -148,13 +143,16 @@ void Page::add_assumptions(const Assumptions& assumptions) {
         "<p class=\"note\">" + element("b", note.file + ": ") + escape_markup(note.text) + "</p>\n";
     all_sources += note.text + "\n";
   }
-  Rows rows{{"key", "value", "source"}};
+  Rows rows{{"input", "value", "source"}};
+  Row keys;
   for (const Assumption& each : assumptions.values) {
-    rows.push_back({each.key, each.value, each.source});
+    const std::string whose = each.whose.empty() ? "" : each.whose + ": ";
+    rows.push_back({whose + label_of_key(each.key), each.value, each.source});
+    keys.push_back(whose + each.key);
     all_sources += each.source + "\n";
   }
   body_ += "<div class=\"assumptions\">";
-  add_table(rows, "lll");
+  add_table(rows, "lll", keys);
   body_ += "</div>\n";
   if (const Rows works = works_named_in(all_sources); works.size() > 1) {
     body_ += "<div class=\"works\">";
@@ -164,7 +162,6 @@ void Page::add_assumptions(const Assumptions& assumptions) {
 }
 
 std::string Page::finish() {
-  // A page is handed on, and its author's folders are of no use to the reader.
   for (const std::string& folder : private_folders(command_)) {
     erase_all(answer_, folder);
     erase_all(body_, escape_markup(folder));

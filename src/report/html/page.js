@@ -132,6 +132,7 @@
     options.interaction = {mode: 'nearest', intersect: false};
     options.scales.x.offset = spec.x.labels.length > 0;
     options.scales.y.grace = '8%';
+    options.spanGaps = spec.bridgesGaps;
     options.layout = {padding: {right: 16}};
     const datasets = spec.series.flatMap((series, index) => {
       const colour = colourOf(series, index);
@@ -148,7 +149,7 @@
         {...edge, data: pointsOf(series, series.highs), fill: '-1', backgroundColor: `${colour}33`}];
     });
     const afterDatasetsDraw = ({ctx, scales, chartArea, data: {mark}}) => {
-      spec.series.forEach((series) => drawLoneIntervals(ctx, scales, series));
+      if (!spec.bridgesGaps) spec.series.forEach((series) => drawLoneIntervals(ctx, scales, series));
       if (!mark || mark.y === null) return;
       const x = scales.x.getPixelForValue(mark.x);
       const y = scales.y.getPixelForValue(mark.y);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/quantity.hpp"
+#include "report/labels.hpp"
 #include "report/log_report.hpp"
 
 namespace racksim {
@@ -16,8 +17,21 @@ Tile tile_for(const Result& result, const std::string& label, const std::string&
           std::isnan(result.lower_bound(figure)) ? interval : "or more, as work is undone"};
 }
 
-ChartAxis axis_for(const std::string& figure) {
-  return {fmt::format("{} ({})", figure, figure_named(figure).unit), is_share(figure)};
+ChartAxis axis_for(const Statistic& statistic, const std::string& currency) {
+  return {heading_of(statistic, currency), is_share(statistic.figure)};
+}
+
+void add_supply(Page& page, const Result& result) {
+  const Rows bill = bill_rows(result);
+  const Rows parts = spare_part_rows(result);
+  const std::string crews = crews_of(result);
+  if (bill.empty() && parts.empty() && crews.empty()) return;
+  page.add_heading(bill.empty()                     ? "Parts and crews"
+                   : parts.empty() && crews.empty() ? "Money"
+                                                    : "Money, parts and crews");
+  if (!bill.empty()) page.add_table(bill, "lrr");
+  if (!parts.empty()) page.add_table(parts, "lrrrr");
+  if (!crews.empty()) page.add_paragraph(crews);
 }
 
 TimeAxis::TimeAxis(Duration length) : length_(length) {

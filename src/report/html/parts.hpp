@@ -8,8 +8,11 @@
 
 namespace racksim {
 
-// With the figure's name and unit.
-ChartAxis axis_for(const std::string& figure);
+// With its label and unit.
+ChartAxis axis_for(const Statistic& statistic, const std::string& currency);
+
+// The bill, the spare parts and the crews, as far as there are any.
+void add_supply(Page& page, const Result& result);
 
 Tile tile_for(const Result& result, const std::string& label, const std::string& figure);
 

@@ -21,6 +21,7 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
                        const std::optional<Statistic>& named, const CommandWords& command);
 std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimization& found,
                           const CommandWords& command);
+std::string provision_html(const Provision& provision, const CommandWords& command);
 std::string sensitivity_html(const Scenario& scenario, const Sensitivity& sensitivity,
                              const CommandWords& command);
 std::string forecast_html(const OutageLog& log, const Forecast& forecast,

@@ -31,9 +31,9 @@ class HistorySection {
       const auto borrows = [](const JobPlan& job) { return job.given->borrows.has_value(); };
       const bool are_lent = std::any_of(plan_.jobs.begin(), plan_.jobs.end(), borrows);
       charts_.add(
-          "spares", "Free spare domains",
+          "spares", "Free spare racks",
           charts_.band_caption() + (are_lent ? " Those that a job borrows count as free." : ""),
-          {.title = "domains", .min = 0},
+          {.title = "racks", .min = 0},
           {series_of(history_.spares, "free", time_), charts_.level_line("all spares", spares)});
     }
     if (plan_.power) add_power(*plan_.power);

@@ -8,6 +8,7 @@
 #include "report/html/parts.hpp"
 #include "report/html/reports.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/labels.hpp"
 #include "report/outlook_words.hpp"
 #include "report/text/jobs_text.hpp"
 #include "report/text/run_text.hpp"
@@ -16,23 +17,22 @@
 namespace racksim {
 namespace {
 
-std::vector<Tile> tiles_of(const Result& result) {
+std::vector<Tile> tiles_of(Page& page, const Result& result) {
   const JobKind& kind = leading_kind(result.scenario());
   std::vector<Tile> tiles = kind.tiles(result);
-  const auto add = [&](const char* label, const std::string& name) {
+  const auto add = [&](const std::string& name) {
+    const std::string label = heading_of({name, {}}, result.scenario().cost.currency);
+    page.know(label, name);
     if (!std::isnan(result.figure(name).mean)) tiles.push_back(tile_for(result, label, name));
   };
   if (kind.goes_by_goodput()) {
-    add("Goodput", "goodput");
-    add("With spares counted", "fleet_goodput");
-    add("Effective GPUs", "effective_gpus");
-    add("MTBI, GPU-hours", "mtbi_gpu_hours");
-    add("Steps an hour", "rl.steps_per_hour");
+    for (const char* name :
+         {"goodput", "fleet_goodput", "effective_gpus", "mtbi_gpu_hours", "rl.steps_per_hour"})
+      add(name);
   }
-  if (result.plan->has_an_end()) add("Hours to finish", "elapsed_hours");
-  add("On time", "finish.on_time");
-  if (result.has_draws()) add("On time, with the uncertain inputs", "outlook.finish.on_time");
-  add("Cost", "cost.total");
+  for (const Tile& tile : cost_and_date(result)) tiles.push_back(tile);
+  add("finish.on_time");
+  if (result.has_draws()) add("outlook.finish.on_time");
   if (result.plan->power) {
     const auto watts = [&](const char* name) {
       return round_quantity(result.figure(name).mean, Dimension::power);
@@ -40,7 +40,7 @@ std::vector<Tile> tiles_of(const Result& result) {
     tiles.push_back({"Mean draw", watts("power.mean_watts"),
                      round_quantity(result.extremes("power.peak_watts").high, Dimension::power) +
                          " at the peak"});
-    add("Energy, MWh", "energy.total");
+    add("energy.total");
   }
   return tiles;
 }
@@ -55,7 +55,7 @@ void add_waterfall(Page& page, const Result& result) {
   for (const Figure& bucket : ledger_figures().subspan(1)) {
     const std::string name(bucket.name);
     if (const double share = result.figure("ledger." + name).mean; share > 0)
-      losses.emplace_back(share * in_jobs, name);
+      losses.emplace_back(share * in_jobs, bucket.label);
   }
   std::stable_sort(losses.begin(), losses.end(),
                    [](const auto& left, const auto& right) { return left.first > right.first; });
@@ -75,11 +75,11 @@ void add_waterfall(Page& page, const Result& result) {
     bars.texts.push_back(percent(share));
     bars.tones.push_back(tone);
   };
-  add("provisioned", 0, 1, Tone::neutral);
-  if (in_jobs < 1 - 1e-12) add("spares", in_jobs, 1 - in_jobs, Tone::neutral);
+  add("All GPUs", 0, 1, Tone::neutral);
+  if (in_jobs < 1 - 1e-12) add("Spares", in_jobs, 1 - in_jobs, Tone::neutral);
   double left = in_jobs;
   for (const auto& [share, name] : losses) add(name, left -= share, share, Tone::loss);
-  add("productive", 0, productive, Tone::good);
+  add("Productive time", 0, productive, Tone::good);
   std::string caption;
   if (percent(productive) != percent(goodput))
     caption = "Spares count here, so it ends below the goodput of " + percent(goodput) + ". ";
@@ -92,7 +92,7 @@ void add_ledger(Page& page, const Result& result) {
   for (const Figure& bucket : ledger_figures()) {
     const std::string name(bucket.name);
     if (const double share = result.figure("ledger." + name).mean; share > 0)
-      rows.push_back({name, percent(share), std::string(bucket.help)});
+      rows.push_back({bucket.label, percent(share), std::string(bucket.help)});
   }
   page.add_table(rows, "lrl");
 }
@@ -114,7 +114,7 @@ void add_causes(Page& page, const Result& result) {
     chart.series[0].values.push_back(cause.lost_gpu_hours);
     chart.series[0].texts.push_back(readable(cause.lost_gpu_hours));
   }
-  page.add_chart("Cost by cause", "A mean over the replications.", std::move(chart));
+  page.add_chart("Time lost by cause", "A mean over the replications.", std::move(chart));
 }
 
 void add_spread(Page& page, const Result& result) {
@@ -127,19 +127,20 @@ void add_spread(Page& page, const Result& result) {
       mean_and_interval({.mean = estimate.p50, .ci95_low = estimate.p5, .ci95_high = estimate.p95},
                         is_share(figure))
           .second;
-  page.add_chart("The spread over replications",
-                 range.empty() ? ""
-                               : fmt::format("From the 5th to the 95th percentile of these {}: {}.",
-                                             with_commas(result.replications()), range),
-                 {"spread", Chart::Kind::columns, axis_for(figure), {"replications"}, {columns}});
+  page.add_chart(
+      "The spread over replications",
+      range.empty() ? ""
+                    : fmt::format("From the 5th to the 95th percentile of these {}: {}.",
+                                  with_commas(result.replications()), range),
+      {"spread", Chart::Kind::columns, axis_for({figure, {}}, ""), {"replications"}, {columns}});
 }
 
 }  // namespace
 
 std::string run_html(const Result& result, const History& history, const CommandWords& command) {
   Page page(answer_of(result), subject_of(result), command);
-  if (result.has_draws()) page.add_paragraph(outlook_of(result));
-  page.add_tiles(tiles_of(result));
+  if (result.has_draws()) page.add_paragraph(outlook_of(result, Naming::labels));
+  page.add_tiles(tiles_of(page, result));
   if (result.has_chance() && result.replications() > 1)
     page.add_note(
         "Each figure is a mean over the replications at the stated values, with its 95% interval.");
@@ -151,6 +152,7 @@ std::string run_html(const Result& result, const History& history, const Command
       page.add_paragraph((job.given->name.empty() ? "" : job.given->name + ": ") + text);
   }
   if (const std::string finish = finish_of(result); !finish.empty()) page.add_paragraph(finish);
+  add_supply(page, result);
   add_outlook(page, result);
   page.add_heading("Where the time went");
   add_waterfall(page, result);

@@ -11,6 +11,7 @@
 #include "report/text/jobs_text.hpp"
 #include "report/text/run_text.hpp"
 #include "results/closed_form.hpp"
+#include "results/shop_figures.hpp"
 
 namespace racksim {
 namespace {
@@ -137,6 +138,7 @@ void add_money_and_power(Json& json, const Result& result, const std::string& ou
   json["power"] =
       result.plan->power ? figures(result, outlook + "power.", figures_under("power.")) : Json();
   json["energy"] = figures_with_total(result, outlook + "energy.");
+  json["shop"] = figures(result, outlook + "shop.", figures_under("shop."));
 }
 
 Json outlook_json(const Result& result) {
@@ -191,6 +193,10 @@ Json plain_json(double value, bool is_share) {
                                                  : Json(value);
 }
 
+Json currency_json(const std::string& currency) {
+  return currency.empty() ? Json() : Json(currency);
+}
+
 std::string json_page(const Json& json) {
   return dump(json, 2) + "\n";
 }
@@ -201,9 +207,14 @@ std::string run_json(const Result& result) {
   json["derived"] = derived(result);
   json["cluster"] = to_json(result.cluster);
   json["replications"] = result.replications();
+  json["currency"] = currency_json(result.scenario().cost.currency);
   add_work(json, result, {});
   json["jobs"] = jobs_json(result);
   add_money_and_power(json, result);
+  json["parts"] = Json::object();
+  for (const SparePartResult& part : spare_parts_of(result))
+    json["parts"][part.given->name] = {
+        {"awaiting", part.awaited}, {"found", part.found}, {"used", part.used}};
   json["outlook"] = outlook_json(result);
 
   const auto form = closed_form(result);
@@ -215,8 +226,11 @@ std::string run_json(const Result& result) {
   return json_page(json);
 }
 
-std::string size_json(const Inventory& cluster) {
-  return json_page(to_json(cluster));
+std::string size_json(const Inventory& cluster, std::optional<std::int64_t> bought) {
+  Json json = to_json(cluster);
+  if (bought)
+    json.update({{"bought_gpus", *bought}, {"left_over_gpus", *bought - cluster.count("gpus")}});
+  return json_page(json);
 }
 
 std::string check_json(const std::vector<CheckedScenario>& scenarios) {

@@ -10,7 +10,7 @@
 namespace racksim {
 
 std::string run_json(const Result& result);
-std::string size_json(const Inventory& cluster);
+std::string size_json(const Inventory& cluster, std::optional<std::int64_t> bought);
 std::string check_json(const std::vector<CheckedScenario>& scenarios);
 
 // An array of objects, whose keys are the first row.

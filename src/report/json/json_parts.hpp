@@ -16,6 +16,9 @@ Json estimate_json(const Estimate& estimate);
 // A whole number where it is one, unless it is a share.
 Json plain_json(double value, bool is_share);
 
+// Null if none is named.
+Json currency_json(const std::string& currency);
+
 std::string json_page(const Json& json);
 
 }  // namespace racksim

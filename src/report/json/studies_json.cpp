@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "report/grid_words.hpp"
 #include "report/json/json_parts.hpp"
 #include "report/studies.hpp"
-#include "report/study_words.hpp"
 
 namespace racksim {
 namespace {
@@ -32,6 +32,7 @@ Json& slot_for(Json& json, const std::string& figure) {
 
 void add_figures(Json& json, const Summary& summary) {
   json["replications"] = summary.replications;
+  json["currency"] = currency_json(summary.currency);
   const std::vector<std::string> names = figure_names(summary.jobs);
   for (const std::string& name : summary.has_outlook() ? with_outlook(names) : names) {
     const Estimate& estimate = summary[name].estimate;
@@ -41,14 +42,17 @@ void add_figures(Json& json, const Summary& summary) {
   json["warnings"] = summary.warnings;
 }
 
+Json value_json(const std::string& value) {
+  const Json number = Json::parse(value, nullptr, false);
+  return number.is_number() ? number : Json(value);
+}
+
 Json point_json(const Grid& grid, const Point& point) {
   Json json{{"values", Json::object()},
             {"error", point.summary.valid() ? Json() : Json(point.summary.error)}};
   const std::vector<std::string> values = grid.values(point.number);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Json number = Json::parse(values[i], nullptr, false);
-    json["values"][grid.axes()[i].key] = number.is_number() ? number : Json(values[i]);
-  }
+  for (std::size_t i = 0; i < values.size(); ++i)
+    json["values"][grid.axes()[i].key] = value_json(values[i]);
   if (point.summary.valid()) add_figures(json, point.summary);
   return json;
 }
@@ -92,7 +96,10 @@ std::string sweep_json(const Grid& grid, const std::vector<Point>& points) {
   return json_page(json);
 }
 
-std::string optimize_json(const Grid& grid, const Goal& goal, const Optimization& found) {
+namespace {
+
+Json search_json(const Grid& grid, const Goal& goal, const Optimization& found,
+                 const std::vector<Point>& points) {
   Json json = json_header();
   json["keys"] = keys_of(grid);
   json[goal.maximize ? "maximize" : "minimize"] = goal.objective;
@@ -104,11 +111,36 @@ std::string optimize_json(const Grid& grid, const Goal& goal, const Optimization
   json["fresh_seed"] = found.fresh_seed;
   json["winner"] = found.winner ? point_json(grid, *found.winner) : Json();
   json["ties"] = points_json(grid, found.ties);
+  json["runners_up"] = points_json(grid, found.runners_up);
   json["unconfirmed"] = points_json(grid, found.unconfirmed);
   json["borderline"] = points_json(grid, found.borderline);
-  for (const Point& point : found.points)
+  for (const Point& point : points)
     json["points"].emplace_back(point_json(grid, point))["verdict"] =
         verdict_on(point, goal, found);
+  return json;
+}
+
+}  // namespace
+
+std::string optimize_json(const Grid& grid, const Goal& goal, const Optimization& found) {
+  return json_page(search_json(grid, goal, found, all_points(grid, found)));
+}
+
+std::string provision_json(const Provision& provision) {
+  const Grid& grid = provision.sweep.grid;
+  Json json = search_json(grid, provision.goal, provision.found, provision.found.points);
+  for (const Axis& axis : grid.axes()) {
+    for (const std::string& value : axis.values)
+      json["ranges"][axis.key].push_back(value_json(value));
+  }
+  json["steps"] = Json::array();
+  for (const Step& step : provision.steps) {
+    json["steps"].push_back(
+        {{"key", step.direction == 0 ? Json() : Json(grid.axes()[step.axis].key)},
+         {"step", step.direction}});
+    json["steps"].back().update(point_json(grid, step.point));
+  }
+  json["warnings"] = provision.warnings;
   return json_page(json);
 }
 

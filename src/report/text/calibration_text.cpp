@@ -124,7 +124,8 @@ std::string calibration_text(const CalibrationReport& report) {
                  "") +
             "\n";
   }
-  return text + wrap("Calibrated, " + answer_of(rerun), "") + wrap(outlook_of(rerun), "");
+  return text + wrap("Calibrated, " + answer_of(rerun), "") +
+         wrap(outlook_of(rerun, Naming::keys), "");
 }
 
 }  // namespace racksim

@@ -8,16 +8,19 @@
 #include "base/date.hpp"
 #include "base/quantity.hpp"
 #include "base/text.hpp"
+#include "report/decision.hpp"
 #include "report/kinds/job_kind.hpp"
+#include "report/labels.hpp"
 #include "report/outlook_words.hpp"
 #include "report/text/jobs_text.hpp"
 #include "report/text/text_layout.hpp"
 #include "results/closed_form.hpp"
+#include "results/shop_figures.hpp"
 
 namespace racksim {
 namespace {
 
-constexpr int bar_width = 40;
+constexpr int bar_width = 24;
 
 std::string span_of(double seconds) {
   return round_quantity(seconds, Dimension::time);
@@ -67,7 +70,7 @@ std::string headline_figures(const Result& result) {
 
 // The losses get a scale of their own, on which a few percent can be told apart.
 std::string ledger(const Result& result) {
-  std::vector<std::pair<double, std::string_view>> losses;
+  std::vector<std::pair<double, std::string>> losses;
   for (const Figure& bucket : ledger_figures().subspan(1)) {
     const double share = result.figure("ledger." + std::string(bucket.name)).mean;
     if (share > 0) losses.emplace_back(share, bucket.name);
@@ -79,18 +82,18 @@ std::string ledger(const Result& result) {
   for (const int candidate : {2, 5, 10, 20, 50, 100}) {
     if (!losses.empty() && losses.front().first * candidate <= 0.8 * productive) zoom = candidate;
   }
-  const auto cost = [&](std::string_view bucket) {
-    const double money = result.figure("cost." + std::string(bucket)).mean;
-    return std::isnan(money) ? "" : "  " + fixed(money, 0);
+  const bool has_prices = !std::isnan(result.figure("cost.total").mean);
+  Rows rows;
+  const auto add = [&](const std::string& bucket, double share, int times) {
+    rows.push_back({label_of_figure("ledger." + bucket), percent(share),
+                    bar(share * times, bar_width),
+                    has_prices ? fixed(result.figure("cost." + bucket).mean, 0) : ""});
   };
-  Rows rows{{"productive", percent(productive), bar(productive, bar_width) + cost("productive")}};
-  for (const auto& [share, name] : losses) {
-    rows.push_back({std::string(name), percent(share), bar(share * zoom, bar_width) + cost(name)});
-  }
+  add("productive", productive, 1);
+  for (const auto& [share, name] : losses) add(name, share, zoom);
   const std::string scale = zoom > 1 ? fmt::format(" (losses drawn {} times as long)", zoom) : "";
-  std::string text = "\nWhere the time went" +
-                     std::string(cost("productive").empty() ? "" : ", and what it cost") + scale +
-                     "\n" + columns(rows, "lrl");
+  std::string text = "\nWhere the time went" + std::string(has_prices ? ", and what it cost" : "") +
+                     scale + "\n" + columns(rows, "lrlr");
   for (const JobPlan& job : result.plan->jobs) {
     if (!job.trains() || job.given->checkpoint.interval) continue;
     text += wrap(fmt::format("The checkpoint interval chosen{} is {}.",
@@ -116,18 +119,19 @@ std::string costliest_causes(const Result& result, std::size_t most_shown) {
   return "\n" + columns(rows, "lrrr", "");
 }
 
-std::string money_and_time(const Result& result) {
-  const auto mean = [&](const std::string& name) { return result.figure(name).mean; };
-  std::string text;
-  if (!std::isnan(mean("cost.total"))) {
-    const double lost = mean("cost.total") - mean("cost.spares") - mean("cost.productive");
-    text += wrap(fmt::format("Cost: {} in all, of which {} for spares and {} for lost time.",
-                             fixed(mean("cost.total"), 0), fixed(mean("cost.spares"), 0),
-                             fixed(std::max(lost, 0.0), 0)),
-                 "");
-  }
-  if (const std::string finish = finish_of(result); !finish.empty()) text += wrap(finish, "");
-  return text.empty() ? "" : "\n" + text;
+std::string bill(const Result& result) {
+  const Rows rows = bill_rows(result);
+  if (rows.empty()) return "";
+  constexpr std::string_view opening = "Cost of ";
+  std::vector<std::string> shares;
+  for (const Row& row : std::span(rows).subspan(1, rows.size() - 2))
+    shares.push_back(lower_case(row[0].substr(row[0].starts_with(opening) ? opening.size() : 0)) +
+                     " " + row[2]);
+  return "\n" +
+         wrap(fmt::format("Cost: {} in all. Its shares are {}.",
+                          money(result.figure("cost.total").mean, result.scenario().cost.currency),
+                          all_of(shares)),
+              "");
 }
 
 std::string power(const Result& result) {
@@ -201,6 +205,12 @@ std::string spares(const Result& result) {
                       chance_of_shortage(result), readable(mean("hosts_down_mean")),
                       fixed(mean("hosts_down_p99"), 0),
                       fixed(result.extremes("hosts_down_max").high, 0));
+  for (const SparePartResult& part : spare_parts_of(result)) {
+    if (std::isnan(part.found)) continue;
+    text += fmt::format(" {} of repairs find their {}, and {} wait for one.",
+                        percent(part.found, 0), quote(part.given->name), readable(part.awaited));
+  }
+  if (const std::string crews = crews_of(result); !crews.empty()) text += " " + crews;
   return "\nSpares\n" + wrap(text, "  ");
 }
 
@@ -210,9 +220,15 @@ std::string answer_of(const Result& result) {
   const auto mean = [&](const char* name) { return result.figure(name).mean; };
   const std::string& label = result.scenario().label;
   const std::string why = result.plan->can_fail() ? "" : "; nothing in it can fail";
+  const double each = mean("cost.per_productive_gpu_hour");
+  const std::string cost =
+      std::isnan(each)
+          ? ""
+          : " at " + money(each, result.scenario().cost.currency) + " a productive GPU-hour";
   if (const auto own = leading_kind(result.scenario()).answer(result))
-    return label + ": " + *own + why;
-  const std::string goodput = fmt::format("{}: {} goodput", label, percent(mean("goodput"), 1));
+    return label + ": " + *own + (cost.empty() ? "" : "," + cost) + why;
+  const std::string goodput =
+      fmt::format("{}: {} goodput{}", label, percent(mean("goodput"), 1), cost);
   if (result.plan->sole_job() == nullptr)
     return goodput + " over " + counted(result.plan->jobs.size(), "job") + why;
   if (mean("interruptions") == 0) return goodput + (why.empty() ? ", never interrupted" : why);
@@ -248,25 +264,28 @@ std::string date_after(const Scenario& scenario, double hours) {
 
 std::string run_text(const Result& result) {
   constexpr int screen_lines = 36;
+  const std::string finish = finish_of(result);
   const std::string top = wrap(answer_of(result), "") +
-                          (result.has_draws() ? wrap(outlook_of(result), "") : "") +
-                          wrap(subject_of(result), "") + headline_figures(result) +
-                          jobs_table(result) + workload_sections(result) + ledger(result);
+                          (result.has_draws() ? wrap(outlook_of(result, Naming::keys), "") : "") +
+                          (finish.empty() ? "" : wrap(finish, "")) + wrap(subject_of(result), "") +
+                          headline_figures(result) + jobs_table(result) +
+                          workload_sections(result) + ledger(result);
   std::string warnings;
   for (const std::string& warning : result.warnings()) warnings += wrap("Warning: " + warning, "");
-  const std::string bottom = spares(result) + power(result) + money_and_time(result) +
-                             (warnings.empty() ? "" : "\n" + warnings);
-  // The lesser causes give way on a full screen.
-  std::string text;
+  const std::string bottom =
+      spares(result) + power(result) + bill(result) + (warnings.empty() ? "" : "\n" + warnings);
+  // The lesser causes give way, if the report then fits the screen.
+  const auto with_causes = [&](std::size_t causes) {
+    return top + costliest_causes(result, causes) + bottom;
+  };
   for (const std::size_t causes : {4, 3, 2, 1}) {
-    text = top;
-    text += costliest_causes(result, causes) + bottom;
-    if (std::count(text.begin(), text.end(), '\n') <= screen_lines) break;
+    if (std::string text = with_causes(causes); std::ranges::count(text, '\n') <= screen_lines)
+      return text;
   }
-  return text;
+  return with_causes(4);
 }
 
-std::string size_text(const Inventory& cluster) {
+std::string size_text(const Inventory& cluster, std::optional<std::int64_t> bought) {
   const auto count = [&](const char* name) { return with_commas(cluster.count(name)); };
   const auto split_up = [&](const char* active, const char* spare) {
     return fmt::format("{} active, {} spare", count(active), count(spare));
@@ -281,7 +300,13 @@ std::string size_text(const Inventory& cluster) {
   if (const double watts = cluster["power_watts"]; !std::isnan(watts)) {
     rows.push_back({"Power", round_quantity(watts, Dimension::power), "all domains under load"});
   }
-  return wrap(describe_cluster(cluster), "") + "\n" + columns(rows, "lrl");
+  const std::string purchase =
+      !bought ? ""
+              : wrap(fmt::format("Of {} bought, {} train, {} are spare and {} are left over.",
+                                 counted(*bought, "GPU"), count("active_gpus"), count("spare_gpus"),
+                                 with_commas(*bought - cluster.count("gpus"))),
+                     "");
+  return purchase + wrap(describe_cluster(cluster), "") + "\n" + columns(rows, "lrl");
 }
 
 }  // namespace racksim

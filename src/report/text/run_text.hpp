@@ -14,7 +14,7 @@ std::string answer_of(const Result& result);
 std::string subject_of(const Result& result);
 // Those that cost any time, the costliest first.
 std::vector<CauseResult> costly_causes(const Result& result);
-std::string size_text(const Inventory& cluster);
+std::string size_text(const Inventory& cluster, std::optional<std::int64_t> bought);
 
 // "2026-03-31", or nothing if the scenario has no `start` or the hours are unknown.
 std::string date_after(const Scenario& scenario, double hours);

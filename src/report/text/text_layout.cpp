@@ -23,6 +23,37 @@ std::vector<std::string> words_of(std::string_view paragraph, std::size_t widest
   return words;
 }
 
+Rows with_broken_header(Rows rows, std::size_t narrowest) {
+  Rows header;  // By column, each from its last line up.
+  std::size_t height = 0;
+  for (const std::string& heading : rows.front()) {
+    const std::vector<std::string> words = split(heading, ' ');
+    std::size_t width = narrowest;
+    for (const std::string& word : words) width = std::max(width, display_width(word));
+    for (auto row = rows.begin() + 1; row != rows.end(); ++row)
+      width =
+          std::max(width, header.size() < row->size() ? display_width((*row)[header.size()]) : 0);
+    std::vector<std::string>& lines = header.emplace_back();
+    for (const std::string& word : words) {
+      const bool fits =
+          !lines.empty() && display_width(lines.front()) + 1 + display_width(word) <= width;
+      fits ? void(lines.front() += " " + word) : void(lines.insert(lines.begin(), word));
+    }
+    height = std::max(height, lines.size());
+  }
+  rows.erase(rows.begin());
+  for (std::size_t line = 0; line < height; ++line) {
+    std::vector<std::string>& row = *rows.emplace(rows.begin());
+    for (const std::vector<std::string>& lines : header)
+      row.push_back(line < lines.size() ? lines[line] : "");
+  }
+  return rows;
+}
+
+bool is_large_sum(double value, const std::string& figure) {
+  return std::abs(value) >= 1e5 && std::isfinite(value) && figure_named(figure).is_money();
+}
+
 int decimals_for_digits(double value, int digits) {
   if (!(std::abs(value) > 0)) return 0;
   return std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(value)))), 0, 6);
@@ -47,12 +78,14 @@ std::string percent(double share, int decimals) {
 }
 
 std::string show_figure(double value, const std::string& figure) {
+  if (is_large_sum(value, figure)) return fixed(value / 1e6, 2) + "M";
   return is_share(figure) && !std::isnan(value) ? percent(value) : readable(value);
 }
 
 std::string show_change(double value, const std::string& figure) {
   if (std::isnan(value)) return "none";
-  return (value > 0 ? "+" : "") + (is_share(figure) ? fixed(value * 100, 3) : readable(value));
+  return (value > 0 ? "+" : "") +
+         (is_share(figure) ? fixed(value * 100, 3) : show_figure(value, figure));
 }
 
 std::pair<std::string, std::string> mean_and_interval(const Estimate& estimate, bool is_share) {
@@ -94,6 +127,21 @@ std::string columns(const std::vector<std::vector<std::string>>& rows, std::stri
       line += "  ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
+bool fits_the_screen(const std::string& text) {
+  return std::ranges::all_of(split(text, '\n'), [](const std::string& line) {
+    return display_width(line) <= screen_width;
+  });
+}
+
+std::string columns_under_labels(const Rows& rows, std::string_view alignment) {
+  std::string text;
+  for (const std::size_t width : {16, 12, 9}) {
+    text = columns(with_broken_header(rows, width), alignment);
+    if (fits_the_screen(text)) break;
   }
   return text;
 }

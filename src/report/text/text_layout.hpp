@@ -9,7 +9,8 @@
 
 namespace racksim {
 
-using Rows = std::vector<std::vector<std::string>>;
+using Row = std::vector<std::string>;
+using Rows = std::vector<Row>;
 
 inline constexpr std::size_t screen_width = 80;
 
@@ -33,6 +34,11 @@ std::string bar(double share_of_width, int width);
 
 // `alignment` has 'l' or 'r' for each column. Cells are made printable.
 std::string columns(const Rows& rows, std::string_view alignment, std::string_view indent = "  ");
+
+bool fits_the_screen(const std::string& text);
+
+// As columns(), for a table whose first row has long headings. They are broken into several lines.
+std::string columns_under_labels(const Rows& rows, std::string_view alignment);
 
 // The text is made printable, and is cut to end in "..." if it takes over `width` columns.
 std::string shortened(std::string_view text, std::size_t width);

@@ -174,6 +174,8 @@ void check_across_keys(const Scenario& scenario, Problems& problems) {
   if (sound({"cluster.bag", "cluster.buildings"})) check_hubs(scenario, problems);
   if (sound({"faults"})) check_network_faults(scenario, problems);
   if (sound({"start", "faults", "maintenance"})) check_patterns(scenario, problems);
+  if (sound({"faults", "cost", "power", "platforms", "cluster", "job", "jobs"}))
+    check_supply(scenario, problems);
 }
 
 }  // namespace racksim

@@ -14,6 +14,7 @@ void check_jobs(const Scenario& scenario, const Problems& of_form, Problems& pro
 void check_hubs(const Scenario& scenario, Problems& problems);
 void check_network_faults(const Scenario& scenario, Problems& problems);
 void check_patterns(const Scenario& scenario, Problems& problems);
+void check_supply(const Scenario& scenario, Problems& problems);
 void check_cooling(const Scenario& scenario, Problems& problems);
 void check_power(const Scenario& scenario, Problems& problems);
 

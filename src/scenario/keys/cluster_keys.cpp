@@ -12,11 +12,13 @@ Type<ColdReserve> cold_keys() {
       .key("domains", &ColdReserve::domains, type::count_or_share(0, most_domains),
            "How many of each pool's spare domains are set aside as cold spares, as a count or a "
            "share.")
-      .by_default("100%", no_basis);
+      .by_default("100%", no_basis)
+      .labelled("Cold spare racks");
   record
       .key("bring_in", &ColdReserve::bring_in, type::duration(),
            "The time from a job's need for a domain until a cold spare is ready to stand in.")
-      .required();
+      .required()
+      .labelled("Time to bring in a cold spare");
   return record.type();
 }
 
@@ -26,39 +28,47 @@ Type<Spares> spare_keys() {
       .key("gpus_per_domain", &Spares::gpus_per_domain, type::count(0, most_gpus_in_building),
            "The GPUs of each domain that the job leaves idle, to stand in for failed ones. The "
            "GPUs that it uses are its slice.")
-      .otherwise("the platform's `spare_gpus`");
+      .otherwise("the platform's `spare_gpus`")
+      .labelled("Spare GPUs a rack");
   record
       .key("domains", &Spares::domains, type::count_or_share(0, most_domains),
            "The number of whole spare domains, or their share of the active ones, rounded up. With "
            "`cluster.buildings`, each pool of spares keeps at least this many.")
-      .by_default("2%", source::prometheus);
+      .by_default("2%", source::prometheus)
+      .labelled("Spare racks");
   record
       .key("pool", &Spares::pool, type::choice<SparePool>({"building", "cluster"}),
            "Whether a spare domain stands in only within its own building, or anywhere in the "
            "cluster.")
-      .by_default("building", assumed);
+      .by_default("building", assumed)
+      .labelled("Pool of spares");
   record
       .key("shared", &Spares::shared, type::flag(),
            "Whether several jobs draw on the same spare domains. With `false`, each job gets its "
            "own part of them, by its size.")
-      .by_default("true", assumed);
+      .by_default("true", assumed)
+      .labelled("Spares shared by jobs");
   record
       .key("unit", &Spares::unit, type::choice<SpareUnit>({"host", "gpu"}),
            "Whether a GPU fault takes its whole host out of service, or only that GPU.")
-      .by_default("host", assumed);
+      .by_default("host", assumed)
+      .labelled("Unit of repair");
   record
       .key("power_gain", &Spares::power_gain, type::share("0%", "12.5%"),
            "The speed that a domain's working GPUs gain from the power of its idle ones, when 8 of "
            "72 are idle. Other numbers of idle GPUs are assumed to follow the same power law.")
-      .by_default("0%", assumed);
+      .by_default("0%", assumed)
+      .labelled("Speed from idle GPUs' power");
   record
       .key("move_stop", &Spares::move_stop, type::duration(),
            "How long a job stands still to move off spare domains in another building that slow "
            "it. It applies under `pool: cluster`.")
       .by_default("1min", "assumed, as for a roll-out's move");
-  record.key("cold", &Spares::cold, cold_keys(),
-             "Cold spares, which are spare domains that are set aside and take time to bring in. "
-             "They are called in once the other, warm spares are gone.");
+  record
+      .key("cold", &Spares::cold, cold_keys(),
+           "Cold spares, which are spare domains that are set aside and take time to bring in. "
+           "They are called in once the other, warm spares are gone.")
+      .labelled("Cold spares");
   return record.type();
 }
 
@@ -88,7 +98,8 @@ Type<BuildingGroup> building_keys() {
   record
       .key("count", &BuildingGroup::count, type::count(1, most_buildings),
            "The number of identical buildings that this entry stands for.")
-      .by_default("1", no_basis);
+      .by_default("1", no_basis)
+      .labelled("Buildings");
   record
       .key("platform", &BuildingGroup::platform, type::name_in(builtin::platforms),
            "The platform, or kind of GPU hardware, that the building holds.")
@@ -97,12 +108,14 @@ Type<BuildingGroup> building_keys() {
       .key("domains", &BuildingGroup::domains, type::count(1, most_domains),
            "The number of NVLink domains in each building of this entry, spares included. A "
            "building holds at most 20,736 GPUs.")
-      .required();
+      .required()
+      .labelled("Racks in a building");
   record
       .key(
           "distance", &BuildingGroup::distance, type::distance(),
           "The length of fibre from the building to its hub in BAG, the network between buildings.")
-      .otherwise("`cluster.bag.distance`");
+      .otherwise("`cluster.bag.distance`")
+      .labelled("Distance to the hub");
   record
       .key("hub", &BuildingGroup::hub, type::text(),
            "The name of the hub, out of `cluster.bag.hubs`, that the building is linked to.")
@@ -110,7 +123,8 @@ Type<BuildingGroup> building_keys() {
   record
       .key("bandwidth", &BuildingGroup::bandwidth, type::bandwidth(),
            "The bandwidth of the link from the building to its hub, in each direction.")
-      .otherwise("by oversubscription");
+      .otherwise("by oversubscription")
+      .labelled("Bandwidth to the hub");
   record
       .key("planes", &BuildingGroup::planes, type::planes(),
            "The number of planes in the link from the building to its hub. Planes are equal parts "
@@ -124,7 +138,8 @@ Type<BuildingGroup> building_keys() {
       .key("in_service", &BuildingGroup::in_service, type::moment(),
            "When the building comes into service. A job with `gpus: fill` then grows into it.")
       .otherwise("from the start")
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Delivery");
   record
       .key("cooling", &BuildingGroup::cooling, type::choice<CoolingKind>(cooling_names()),
            "The kind of cooling that the building has. The top-level key `cooling` describes each "
@@ -168,7 +183,8 @@ Type<Platform> platform_keys() {
   record
       .key("speed", &Platform::speed, type::number("0.001", "1000"),
            "The training speed of one of the platform's GPUs, relative to a Catalina (GB200) GPU.")
-      .by_default("1", assumed);
+      .by_default("1", assumed)
+      .labelled("GPU speed");
   record
       .key("peak", &Platform::peak, peak_keys(),
            "The dense peak compute rate of one GPU at each precision that the platform supports. "
@@ -188,11 +204,20 @@ Type<Platform> platform_keys() {
              "The dense peak compute rate of one GPU. Only serving jobs use it.");
   record.key("hbm_bandwidth", &Platform::hbm_bandwidth, type::bandwidth(),
              "The peak bandwidth of one GPU's memory (HBM). Only serving jobs use it.");
-  record.key("power", &Platform::power, type::quantity(Dimension::power, "1W", "1GW"),
-             "The power that one domain draws with all of its GPUs at full power.");
-  record.key("price", &Platform::price, type::number("0", "1e12"),
-             "The price of one GPU-hour on this platform, in any currency. With it, results have "
-             "the `cost` figures.");
+  record
+      .key("power", &Platform::power, type::quantity(Dimension::power, "1W", "1GW"),
+           "The power that one domain draws with all of its GPUs at full power.")
+      .labelled("Power of a rack");
+  record
+      .key("price", &Platform::price, type::money(),
+           "The rent for one GPU-hour on this platform. With it, results have the `cost` figures.")
+      .labelled("Rent for a GPU-hour");
+  record
+      .key("purchase_price", &Platform::purchase_price, type::money(),
+           "The price of buying one domain of this platform, which is written off over "
+           "`cost.lifetime`. With it, results have the `cost` figures.")
+      .labelled("Price of a rack");
+  record.alternatives({"price", "purchase_price"});
   Type<Platform> type = record.type();
   type.shape.keeps_null = true;
   return type;
@@ -204,16 +229,19 @@ Type<Cluster> cluster_keys() {
       .key("platform", &Cluster::platform, type::name_in(builtin::platforms),
            "The cluster's kind of GPU hardware. Name a built-in platform (see `racksim list`), its "
            "GPU, as in GB300, or an entry of `platforms`.")
-      .by_default("clemente", assumed);
+      .by_default("clemente", assumed)
+      .labelled("Platform");
   record
       .key("fabric", &Cluster::fabric, type::name_in(builtin::fabrics),
            "The network within each building. Name a built-in fabric or an entry of `fabrics`.")
-      .by_default("nsf", "assumed: the later of Prometheus's two");
+      .by_default("nsf", "assumed: the later of Prometheus's two")
+      .labelled("Network in a building");
   record
       .key("pod_domains", &Cluster::pod_domains, type::count(1, most_gpus_in_building),
            "The number of neighbouring domains in a pod, the group that one pod fault or firmware "
            "update takes out. Pods are counted afresh in each building.")
-      .by_default("4", assumed);
+      .by_default("4", assumed)
+      .labelled("Racks in a pod");
   record
       .key("nvlink_wait", &Cluster::nvlink_wait, type::share("0.1%"),
            "The share of a step in which GPUs wait for NVLink. That part takes longer while "
@@ -229,9 +257,12 @@ Type<Cluster> cluster_keys() {
       .key("buildings", &Cluster::buildings, type::list(building_keys(), most_buildings),
            "The buildings of a fleet whose size is given. Without this list, racksim sizes the "
            "fleet to fit the jobs.")
-      .otherwise("as many as the job needs");
-  record.key("bag", &Cluster::bag, bag_keys(),
-             "The network between buildings, which Meta calls BAG (back-end aggregation).");
+      .otherwise("as many as the job needs")
+      .labelled("Buildings");
+  record
+      .key("bag", &Cluster::bag, bag_keys(),
+           "The network between buildings, which Meta calls BAG (back-end aggregation).")
+      .labelled("Network between buildings");
   record.key("storage", &Cluster::storage, storage_keys(),
              "The storage that checkpoints are written to and restored from. It sits at the first "
              "hub of the network between buildings.");

@@ -22,10 +22,13 @@ Type<FaultClass> class_keys() {
       .key("mtbf", &FaultClass::mtbf_seconds, type::quantity(Dimension::time, "1ms", "1e12y"),
            "The mean time between faults of this class in one component, counted while that "
            "component is up.")
-      .otherwise("required, or `share`; an `optic` has its kind's");
-  record.key("share", &FaultClass::share, type::share("1e-9%"),
-             "This class's share of the faults that `faults.mtbi` counts. It is another way to set "
-             "the class's rate, and the one that presets use.");
+      .otherwise("required, or `share`; an `optic` has its kind's")
+      .labelled("Time between faults of a part");
+  record
+      .key("share", &FaultClass::share, type::share("1e-9%"),
+           "This class's share of the faults that `faults.mtbi` counts. It is another way to set "
+           "the class's rate, and the one that presets use.")
+      .labelled("Share of faults");
   record.alternatives({"mtbf", "share"});
   record
       .key("mtbi", &FaultClass::mtbi, gpu_hours_between_faults(),
@@ -36,18 +39,23 @@ Type<FaultClass> class_keys() {
   record
       .key("scale", &FaultClass::scale, type::number("0", "1e6"),
            "A factor on the fault rate of this class alone. 2 makes its faults twice as frequent.")
-      .by_default("1", no_basis);
+      .by_default("1", no_basis)
+      .labelled("Factor on the fault rate");
   record
       .key("repair", &FaultClass::repair, type::distribution(),
            "How long a component is out of service after a fault of this class. With `0s`, the "
            "fault interrupts the job but takes nothing out.")
-      .required();
-  record.key("detect", &FaultClass::detect, type::distribution(),
-             "The time to detect a fault of this class, in place of `job.recovery.detect`.");
+      .required()
+      .labelled("Repair time");
+  record
+      .key("detect", &FaultClass::detect, type::distribution(),
+           "The time to detect a fault of this class, in place of `job.recovery.detect`.")
+      .labelled("Time to detect");
   record
       .key("detect_factor", &FaultClass::detect_factor, type::number("0", "1000"),
            "The time to detect a fault of this class, as a multiple of `job.recovery.detect`.")
-      .by_default("1", no_basis);
+      .by_default("1", no_basis)
+      .labelled("Factor on the time to detect");
   record.alternatives({"detect", "detect_factor"});
   record
       .key("restart_factor", &FaultClass::restart_factor, type::number("0.001", "1000"),
@@ -138,16 +146,19 @@ Type<Faults> fault_keys() {
       .key("preset", &Faults::preset, type::name_in(builtin::presets),
            "The name of a built-in mix of fault classes, with their rates and repair times. "
            "`racksim list` shows the presets.")
-      .otherwise("none");
+      .otherwise("none")
+      .labelled("Fault model");
   record
       .key("mtbi", &Faults::mtbi, gpu_hours_between_faults(),
            "The GPU-hours between faults that strike a job, when it leaves its platform's usual "
            "GPUs spare. It sets the rate of each class that has a `share`.")
-      .otherwise("the preset's");
+      .otherwise("the preset's")
+      .labelled("GPU-hours between faults");
   record
       .key("idle_factor", &Faults::idle_factor, idle_factor(),
            "A factor on the fault rates of hardware that no job is using, such as spares.")
-      .by_default("1", assumed);
+      .by_default("1", assumed)
+      .labelled("Fault rate of idle hardware");
   record
       .key("classes", &Faults::classes, std::move(classes),
            "The causes of random faults, by name. An entry adds a class or changes one of the "

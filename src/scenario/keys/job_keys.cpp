@@ -62,20 +62,25 @@ Type<Checkpoints> checkpoint_keys() {
       .key("interval", &Checkpoints::interval, type::or_word(type::duration("1us"), "auto"),
            "The training time between checkpoints, rounded up to whole steps. `auto` picks the "
            "interval that loses least.")
-      .by_default("10min", assumed);
+      .by_default("10min", assumed)
+      .labelled("Checkpoint interval");
   record
       .key("stall", &Checkpoints::stall, type::duration(),
            "How long training stops to take each checkpoint.")
-      .by_default("2s", assumed);
+      .by_default("2s", assumed)
+      .labelled("Checkpoint stall");
   record
       .key("persist", &Checkpoints::persist, type::duration(),
            "How long a checkpoint's upload takes, while training goes on. The job can restore the "
            "checkpoint only after that.")
       .otherwise(std::string("`") + usual_persist +
-                 "` (assumed), or the size of `job.model`'s state");
-  record.key("size", &Checkpoints::size, size("1B"),
-             "The size of a checkpoint. The time of uploads and restores then follows from the "
-             "bandwidth of the network and of storage.");
+                 "` (assumed), or the size of `job.model`'s state")
+      .labelled("Checkpoint upload time");
+  record
+      .key("size", &Checkpoints::size, size("1B"),
+           "The size of a checkpoint. The time of uploads and restores then follows from the "
+           "bandwidth of the network and of storage.")
+      .labelled("Checkpoint size");
   record.alternatives({"persist", "size"});
   record
       .key("bad", &Checkpoints::bad, type::share(),
@@ -88,7 +93,8 @@ Type<Checkpoints> checkpoint_keys() {
       .key("memory", &Checkpoints::memory, memory_keys(),
            "Copies of the job's state in host memory, made between checkpoints so that a restart "
            "loses less work.")
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Copy in memory");
   record
       .key("delta", &Checkpoints::delta, delta_keys(),
            "Delta checkpoints, which upload less but make a restore read each delta since the "
@@ -127,7 +133,8 @@ Record<Job> job_keys() {
       .key("gpus", &Job::gpus, type::or_word(type::count(1, most_gpus), "fill"),
            "The number of GPUs that the job trains on. `fill` takes all the room that is left in "
            "`cluster.buildings`, or all spare domains if the job borrows.")
-      .required();
+      .required()
+      .labelled("GPUs of the job");
   record
       .key("platform", &Job::platform, type::name_in(builtin::platforms),
            "The platform, or kind of GPU hardware, that the job runs on.")
@@ -142,7 +149,8 @@ Record<Job> job_keys() {
       .key("work", &Job::work, type::duration("1us"),
            "The training that the job has to do, as time at its full rate (at its final size, if "
            "it grows). The run ends early once that is done.")
-      .otherwise("it runs for all of `duration`");
+      .otherwise("it runs for all of `duration`")
+      .labelled("Work to do");
   record.key("tokens", &Job::tokens, type::quantity(Dimension::amount, "1", "1e21"),
              "The training that the job has to do, as a number of tokens. It needs a `model`, and "
              "the run ends early once it is done.");
@@ -151,12 +159,14 @@ Record<Job> job_keys() {
       .key("work_done", &Job::work_done, work_done(),
            "The part of the job's `work` or `tokens` that is done and saved as the run starts.")
       .otherwise("none");
-  record.key(
-      "deadline", &Job::deadline, type::moment(),
-      "When the job's `work` or `tokens` have to be done, for the figure `finish.on_time`. A "
-      "date stands for the beginning of its day.");
+  record
+      .key("deadline", &Job::deadline, type::moment(),
+           "When the job's `work` or `tokens` have to be done, for the figure `finish.on_time`. A "
+           "date stands for the beginning of its day.")
+      .labelled("Deadline");
   record.key("step", &Job::step, type::duration("1us"), "The time that one training step takes.")
-      .by_default("10s", assumed);
+      .by_default("10s", assumed)
+      .labelled("Step time");
   record
       .key("reference_platform", &Job::reference_platform, type::name_in(builtin::platforms),
            "The platform on which the job's `step` and `work` were measured. On another platform "
@@ -171,7 +181,8 @@ Record<Job> job_keys() {
       .key("balance", &Job::balance, type::choice<Balance>({"even", "speed"}),
            "How each batch is split over a mix of platforms. With `even` the slowest sets the "
            "pace, and with `speed` faster ones take more.")
-      .by_default("even", assumed);
+      .by_default("even", assumed)
+      .labelled("Balance between platforms");
   record
       .key("slice_speed", &Job::slice_speed, type::named(slice_speed(), 1000),
            "A factor on the job's speed for each number of GPUs that it may use in a domain, as in "
@@ -190,7 +201,8 @@ Record<Job> job_keys() {
       .key("rl", &Job::rl, reinforcement_keys(),
            "Makes the job one of reinforcement learning, with rollout workers that feed it. The "
            "job's other keys then describe the trainer.")
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Reinforcement learning");
   record
       .key("serving", &Job::serving, serving_keys(),
            "Makes the job a fleet of hosts that score ads, in place of training.")

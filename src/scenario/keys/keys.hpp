@@ -29,6 +29,7 @@ Type<Prediction> prediction_keys();
 Type<Maintenance> maintenance_keys();
 Type<Power> power_keys();
 Type<Cooling> cooling_keys();
+Type<Costs> cost_keys();
 Type<Recovery> recovery_keys();
 Type<Learners> learner_keys();
 Type<Reinforcement> reinforcement_keys();
@@ -44,6 +45,7 @@ namespace type {
 Type<double> bandwidth();
 Type<double> distance();
 Type<int> planes();
+Type<double> money();
 }  // namespace type
 
 // This upload time applies only to a job without a model, so it cannot be a plain default.

@@ -121,7 +121,8 @@ Type<Bag> bag_keys() {
       .key("distance", &Bag::distance, type::distance(),
            "The length of fibre from a building to its hub, for buildings that give no `distance` "
            "of their own.")
-      .by_default("2km", "assumed: the shortest reach that Prometheus reports");
+      .by_default("2km", "assumed: the shortest reach that Prometheus reports")
+      .labelled("Distance between buildings");
   record
       .key("oversubscription", &Bag::oversubscription, oversubscription(),
            "The total bandwidth of a building's GPUs, divided by that of its link to the hub. It "
@@ -157,7 +158,8 @@ Type<Storage> storage_keys() {
   record
       .key("bandwidth", &Storage::bandwidth, type::bandwidth(),
            "The bandwidth of checkpoint storage for writing. It has as much again for reading.")
-      .by_default("2TB/s", "assumed, as in Llama 3");
+      .by_default("2TB/s", "assumed, as in Llama 3")
+      .labelled("Storage bandwidth");
   return record.type();
 }
 

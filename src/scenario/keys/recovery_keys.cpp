@@ -57,17 +57,20 @@ Type<ReplicaRecovery> replica_keys() {
       .key("gpus", &ReplicaRecovery::gpus, type::count(1, most_gpus),
            "The number of GPUs in one data-parallel replica, the part of the job that a fault "
            "takes out.")
-      .required();
+      .required()
+      .labelled("GPUs of a replica");
   record
       .key("stall", &ReplicaRecovery::stall, duration_by_size(),
            "How long the other replicas stay stopped after a fault in one replica has been "
            "detected. A table follows a power law between and beyond its sizes.")
-      .by_default("2min", "assumed: with detection, FT-HSDP's 3 min");
+      .by_default("2min", "assumed: with detection, FT-HSDP's 3 min")
+      .labelled("Stall when a replica drops");
   record
       .key("rejoin", &ReplicaRecovery::rejoin, type::duration(),
            "How long a dropped replica takes to rejoin the job. It counts from the fault's "
            "detection, or from when the replica has hardware again if that is later.")
-      .by_default("7min", "assumed, as in FT-HSDP");
+      .by_default("7min", "assumed, as in FT-HSDP")
+      .labelled("Time for a replica to rejoin");
   record
       .key("min", &ReplicaRecovery::min, type::count_or_share(1, most_gpus),
            "The fewest live replicas with which the job trains on, as a count or a share. With "
@@ -82,20 +85,23 @@ Type<ReplicaRecovery> replica_keys() {
       .key("reach", &ReplicaRecovery::reach, type::or_word(type::count(1, most_gpus), "all"),
            "The most live replicas that one fault may take without a restart of the job. With "
            "small replicas, `all` makes the job elastic.")
-      .by_default("1", source::prometheus);
+      .by_default("1", source::prometheus)
+      .labelled("Replicas that one fault may take");
   record
       .key("grow", &ReplicaRecovery::grow, type::duration(),
            "How long the job stops to take a returning replica in. It loses no work by that, and "
            "returns during a stop share one.")
       .by_default("0s", assumed)
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Stop when a replica returns");
   record
       .key("fails", &ReplicaRecovery::fails, type::share(),
            "The share of replica recoveries that fail at the end of their stall, and become a "
            "restart of the job.")
       .by_default("0%", assumed)
       .brings_chance()
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Replica recoveries that fail");
   record
       .key("stall_again", &ReplicaRecovery::stall_again, type::flag(),
            "Whether a fault during the stall is a new interruption. With `false` it joins the one "
@@ -127,38 +133,45 @@ Type<Recovery> recovery_keys() {
       .key("preset", &Recovery::preset, type::name_in(builtin::recovery_presets),
            "The name of a built-in recovery design, which stands for the keys that it gives. Keys "
            "beside it change the design. `racksim list` shows the presets.")
-      .otherwise("none");
+      .otherwise("none")
+      .labelled("Recovery design");
   record
       .key("detect", &Recovery::detect, type::duration(),
            "The time from a fault until it is detected and recovery starts.")
-      .by_default("1min", source::sparing);
+      .by_default("1min", source::sparing)
+      .labelled("Time to detect a fault");
   record
       .key("restart", &Recovery::restart, duration_by_size(),
            "The time to bring the whole job up again after a fault. Reading a checkpoint that has "
            "a size adds to it. A table follows a power law between and beyond its sizes.")
-      .by_default("6min", source::sparing);
+      .by_default("6min", source::sparing)
+      .labelled("Restart time");
   record
       .key("restart_fails", &Recovery::restart_fails, type::share("0%", "90%"),
            "The share of job restarts that fail at their end and begin again.")
       .by_default("0%", no_basis)
       .brings_chance()
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Restarts that fail");
   record
       .key("overhead", &Recovery::overhead, type::share("0%", "90%"),
            "The share of its speed that the machinery of recovery costs the job all the time.")
       .by_default("0%", assumed)
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Overhead of recovery");
   record
       .key("replica", &Recovery::replica, replica_keys(),
            "Turns on replica recovery, in which the job drops the data-parallel replica that a "
            "fault struck and trains on with the others.")
-      .otherwise("every interruption restarts the job");
+      .otherwise("every interruption restarts the job")
+      .labelled("Replica recovery");
   record
       .key("degrade", &Recovery::degrade, degrade_keys(),
            "Lets a domain that has run out of spare hosts stay in the job while there is no spare "
            "domain. Its replica then runs more slowly.")
       .otherwise("such a domain leaves the job")
-      .beyond_formulas();
+      .beyond_formulas()
+      .labelled("Degraded racks");
   Type<Recovery> type = record.type();
   type.shape.presets = builtin::recovery_presets;
   return type;
@@ -169,16 +182,19 @@ Type<Learners> learner_keys() {
   record
       .key("count", &Learners::count, type::count(1, most_holders),
            "The number of learners, which are all of one size.")
-      .required();
+      .required()
+      .labelled("Learners");
   record
       .key("sync_every", &Learners::sync_every, type::count(1, 1'000'000),
            "The number of its own steps after which a learner hands its work to the syncer. A "
            "learner that restarts loses the work since then.")
-      .by_default("24", "assumed, as in Decoupled DiLoCo");
+      .by_default("24", "assumed, as in Decoupled DiLoCo")
+      .labelled("Steps between syncs");
   record
       .key("quorum", &Learners::quorum, type::count(1, most_holders),
            "The fewest learners that have to be up. While there are fewer, those wait.")
-      .by_default("1", assumed);
+      .by_default("1", assumed)
+      .labelled("Quorum of learners");
   record
       .key("efficiency", &Learners::efficiency, type::share("1%"),
            "What a step of the learners is worth beside a synchronous one. It scales "

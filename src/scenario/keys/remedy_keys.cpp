@@ -117,28 +117,91 @@ Type<FirmwareRollout> rollout_keys() {
   return record.type();
 }
 
+Type<CrewShift> shift_keys() {
+  Record<CrewShift> record;
+  record
+      .key("from", &CrewShift::from, type::duration("0s", "24h"),
+           "The time after midnight at which the shift begins. A run begins at midnight.")
+      .by_default("8h", assumed);
+  record
+      .key("length", &CrewShift::length, type::duration("1min", "24h"),
+           "How long the crews work on each of their days.")
+      .by_default("8h", assumed);
+  record
+      .key(
+          "days", &CrewShift::days, type::count(1, 7),
+          "The number of days in a week that have a shift, from Monday on. A run without a `start` "
+          "begins on a Monday.")
+      .by_default("5", assumed);
+  return record.type();
+}
+
+Type<SparePart> spare_part_keys() {
+  Record<SparePart> record;
+  record
+      .key("classes", &SparePart::classes, type::list(type::text(), 256),
+           "The fault classes whose repairs each take one such part. The causes of a trace or a "
+           "script can be named too.")
+      .required();
+  record
+      .key("stock", &SparePart::stock, type::count(0, most_in_stock),
+           "The number of parts that were bought for the shelf. Each repair orders a new one at "
+           "once, so this is what is on the shelf and on order together.")
+      .by_default("0", no_basis)
+      .labelled("Parts in stock");
+  record
+      .key("lead", &SparePart::lead, type::distribution(),
+           "The time from the order of a part to its delivery.")
+      .required()
+      .labelled("Lead time");
+  record
+      .key("price", &SparePart::price, type::money(),
+           "The price of one part, for the stock and for each one that is used.")
+      .otherwise("not counted")
+      .labelled("Price of a part");
+  return record.type();
+}
+
 }  // namespace
 
 Type<RepairShop> shop_keys() {
   Record<RepairShop> record;
   record
       .key("crews", &RepairShop::crews, type::count(1, 1'000'000),
-           "The number of repairs that can be under way at once. Further ones wait their turn.")
-      .otherwise("no limit");
+           "The number of repairs that crews can work on at once. Further ones wait their turn.")
+      .otherwise("no limit")
+      .labelled("Repair crews");
+  record
+      .key("hands_on", &RepairShop::hands_on, type::distribution(),
+           "The first part of each repair, which needs a crew. The rest of its time passes without "
+           "one.")
+      .otherwise("all of it")
+      .labelled("Hands-on time");
+  record
+      .key("shift", &RepairShop::shift, shift_keys(),
+           "The hours in which crews work. Outside them, their work rests and new repairs wait.")
+      .otherwise("always")
+      .labelled("Shift");
+  record.key("parts", &RepairShop::parts, type::named(spare_part_keys(), 64),
+             "The spare parts that repairs take from a shelf, by name. A repair that finds none "
+             "waits for the next delivery.");
   record
       .key("automatic", &RepairShop::automatic, automatic_keys(),
            "An automatic first attempt at each repair, such as a reset. It does not apply to the "
            "network's parts.")
-      .brings_chance();
+      .brings_chance()
+      .labelled("Automatic repair");
   record
       .key("diagnosis", &RepairShop::diagnosis, diagnosis_keys(),
            "Errors in tracing a host or GPU fault to its host, which leave the faulty part in "
            "service.")
       .brings_chance()
       .beyond_formulas();
-  record.key("quarantine", &RepairShop::quarantine, type::distribution(),
-             "How long a repaired part is tested before it returns to service. It does not apply "
-             "to the network's parts.");
+  record
+      .key("quarantine", &RepairShop::quarantine, type::distribution(),
+           "How long a repaired part is tested before it returns to service. It does not apply "
+           "to the network's parts.")
+      .labelled("Quarantine");
   record
       .key("relapse", &RepairShop::relapse, relapse_keys(),
            "Makes some repairs fail to hold, so that the part fails again after its return.")
@@ -166,12 +229,14 @@ Type<Prediction> prediction_keys() {
       .key("recall", &Prediction::recall, type::share(),
            "The share of faults that a warning comes ahead of, among the host and GPU faults that "
            "need a repair.")
-      .required();
+      .required()
+      .labelled("Faults warned of");
   record
       .key(
           "precision", &Prediction::precision, type::share("1%"),
           "The share of warnings that are true. A false warning takes a sound host out of service.")
-      .required();
+      .required()
+      .labelled("Warnings that are true");
   record
       .key("stop", &Prediction::stop, type::duration(),
            "How long the job stands still to move off a host after a warning.")

@@ -12,23 +12,29 @@ Type<Scenario> scenario_keys() {
       .key("version", &Scenario::version, type::count(1, scenario_version),
            "The version of the scenario format that the file is written in.")
       .by_default("1", no_basis);
-  record.key("name", &Scenario::name, type::text(),
-             "The name of the scenario in reports and baselines.");
+  record
+      .key("name", &Scenario::name, type::text(),
+           "The name of the scenario in reports and baselines.")
+      .labelled("Scenario");
   record.key("description", &Scenario::description, type::text(),
              "A note about the scenario for people to read. It changes no result.");
-  record.key(
-      "start", &Scenario::start, type::date(),
-      "The calendar day on which the run starts. It is needed when other keys are given as dates.");
+  record
+      .key("start", &Scenario::start, type::date(),
+           "The calendar day on which the run starts. It is needed when other keys are given as "
+           "dates.")
+      .labelled("First day");
   record
       .key("duration", &Scenario::duration, type::duration("1us"),
            "The simulated time that a run covers. A run ends sooner if its jobs finish their "
            "`work`.")
-      .by_default("90d", assumed);
+      .by_default("90d", assumed)
+      .labelled("Length of the run");
   record
       .key("warmup", &Scenario::warmup, type::or_word(type::duration(), "auto"),
            "How long a healthy fleet ages before the job starts. `auto` starts from the fleet's "
            "long-run state, and `0s` from a new fleet.")
-      .by_default("auto", assumed);
+      .by_default("auto", assumed)
+      .labelled("Warm-up");
   record
       .key("today", &Scenario::today, today_keys(),
            "What is under repair as the run starts, in place of a warm-up. It strikes no job, and "
@@ -69,6 +75,9 @@ Type<Scenario> scenario_keys() {
       .otherwise("not modelled");
   record.key("cooling", &Scenario::cooling, cooling_keys(),
              "The properties of the three kinds of cooling that a building can have.");
+  record.key("cost", &Scenario::cost, cost_keys(),
+             "Who pays for what, and the prices of crews and energy. Those of GPUs are under "
+             "`platforms`, and those of parts under `faults.shop.parts`.");
   record.key("job", &Scenario::jobs, sole_job_keys(),
              "The job that runs on the cluster, in a scenario that has only one.");
   record.key("jobs", &Scenario::jobs, shared_job_keys(),

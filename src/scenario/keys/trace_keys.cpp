@@ -143,11 +143,13 @@ Type<Trace> trace_keys() {
           "scale", &Trace::scale, type::number("0.0001", "10000"),
           "A factor on the rate of the log's outages. The log plays so many times as fast, and its "
           "outages keep their lengths. Each resampled block then falls on other hosts.")
-      .otherwise("1");
+      .otherwise("1")
+      .labelled("Factor on the logged rate");
   record
       .key("repair_scale", &Trace::repair_scale, type::number("0.0001", "10000"),
            "A factor on the length of each of the log's outages.")
-      .otherwise("1");
+      .otherwise("1")
+      .labelled("Factor on the logged repair times");
   record
       .key("tiles", &Trace::tiles, type::choice<Trace::Tiles>({"together", "apart"}),
            "Whether the copies of the log that cover a larger fleet have their bad weeks "

@@ -45,11 +45,13 @@ Type<Today> today_keys() {
       .key("hosts_down", &Today::hosts_down, type::count(0, most_gpus),
            "The number of hosts that are under repair as the run starts, beside those in "
            "`domains_down`. Each run picks them at random.")
-      .by_default("0", no_basis);
+      .by_default("0", no_basis)
+      .labelled("Hosts down today");
   record
       .key("domains_down", &Today::domains_down, type::count(0, most_gpus),
            "The number of whole domains that are under repair as the run starts.")
-      .by_default("0", no_basis);
+      .by_default("0", no_basis)
+      .labelled("Racks down today");
   return record.type();
 }
 

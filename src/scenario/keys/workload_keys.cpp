@@ -130,7 +130,8 @@ Type<Reinforcement> reinforcement_keys() {
       .key(
           "workers", &Reinforcement::workers, type::count(1, most_gpus),
           "The number of rollout workers, which generate the samples that the trainer learns from.")
-      .required();
+      .required()
+      .labelled("Rollout workers");
   record
       .key("worker_gpus", &Reinforcement::worker_gpus, type::count(1, most_gpus),
            "The number of GPUs in each rollout worker.")
@@ -170,7 +171,8 @@ Type<Serving> serving_keys() {
   record
       .key("boxes", &Serving::boxes, type::count(1, most_gpus),
            "The number of boxes, which are hosts that each serve requests on their own.")
-      .required();
+      .required()
+      .labelled("Serving boxes");
   record.key("scoring", &Serving::scoring, scoring_keys(),
              "The compute and the memory traffic that the model takes to score one ad.");
   record.key("matching", &Serving::matching, matching_keys(),

@@ -37,6 +37,7 @@ using SharedShape = std::shared_ptr<const Shape>;
 struct Key {
   std::string name;
   std::string help;
+  std::string label;  // For readers of a report. Without one, its name has to do.
   SharedShape shape;
   std::function<void*(void* record)> member;  // Creates the member if it is optional.
   bool optional_member = false;
@@ -57,6 +58,10 @@ struct Key {
   Key& by_default(std::string value, std::string source) {
     fallback = std::move(value);
     basis = std::move(source);
+    return *this;
+  }
+  Key& labelled(std::string words) {
+    label = std::move(words);
     return *this;
   }
   Key& brings_chance() {

@@ -129,7 +129,8 @@ Axis listed_axis(const std::string& key, const std::vector<std::string>& values,
   return {key, values};
 }
 
-Grid::Grid(std::vector<Axis> axes, bool zipped) : axes_(std::move(axes)), zipped_(zipped) {
+Grid::Grid(std::vector<Axis> axes, bool zipped, int most)
+    : axes_(std::move(axes)), zipped_(zipped) {
   double points = 1;
   for (auto axis = axes_.begin(); axis != axes_.end(); ++axis) {
     if (std::any_of(axes_.begin(), axis,
@@ -144,11 +145,11 @@ Grid::Grid(std::vector<Axis> axes, bool zipped) : axes_(std::move(axes)), zipped
     }
     points = (zipped ? 1 : points) * static_cast<double>(axis->values.size());
   }
-  if (points > most_points) {
+  if (points > most) {
     refuse({}, "",
            fmt::format("this sweep has {:.0f} points, and at most {} are accepted. Split it, and "
                        "let the parts share a --store",
-                       points, with_commas(most_points)));
+                       points, with_commas(most)));
   }
   size_ = static_cast<int>(points);
 }
@@ -161,6 +162,13 @@ std::vector<std::size_t> Grid::positions(int point) const {
     if (!zipped_) point /= count;
   }
   return chosen;
+}
+
+int Grid::point_at(const std::vector<std::size_t>& positions) const {
+  std::size_t point = 0;
+  for (std::size_t index = 0; index < axes_.size(); ++index)
+    point = (zipped_ ? 0 : point * axes_[index].values.size()) + positions[index];
+  return static_cast<int>(point);
 }
 
 std::vector<std::string> Grid::values(int point) const {

@@ -29,7 +29,7 @@ std::optional<Dimension> common_dimension(const std::vector<std::string>& texts)
 class Grid {
  public:
   // Throws InputError.
-  Grid(std::vector<Axis> axes, bool zipped);
+  Grid(std::vector<Axis> axes, bool zipped, int most = most_points);
 
   const std::vector<Axis>& axes() const { return axes_; }
   int size() const { return size_; }
@@ -38,6 +38,7 @@ class Grid {
 
   // The last key changes fastest.
   std::vector<std::size_t> positions(int point) const;
+  int point_at(const std::vector<std::size_t>& positions) const;
   std::vector<std::string> values(int point) const;
   std::vector<Setting> settings(int point) const;
 

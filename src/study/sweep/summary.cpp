@@ -38,10 +38,20 @@ Json point_json(const Summary& summary) {
     for (std::size_t i = 0; i < kept_percentiles.size(); ++i)
       json["p" + std::to_string(kept_percentiles.at(i))] = figure.percentiles.at(i);
   }
-  return {{"format", point_format},       {"racksim", version()},
-          {"error", summary.error},       {"replications", summary.replications},
-          {"warnings", summary.warnings}, {"jobs", summary.jobs},
-          {"figures", figures},           {"lower_bounds", summary.lower_bounds}};
+  Json causes = Json::array();
+  for (const CauseResult& cause : summary.causes)
+    causes.push_back(
+        {cause.name, cause.faults, cause.strikes, cause.interruptions, cause.lost_gpu_hours});
+  return {{"format", point_format},
+          {"racksim", version()},
+          {"error", summary.error},
+          {"replications", summary.replications},
+          {"warnings", summary.warnings},
+          {"jobs", summary.jobs},
+          {"figures", figures},
+          {"lower_bounds", summary.lower_bounds},
+          {"causes", causes},
+          {"currency", summary.currency}};
 }
 
 std::string one_line(const Json& json) {
@@ -98,6 +108,8 @@ Summary summarize(const Result& result) {
                   result.warnings(),
                   result.scenario().job_names(),
                   result.plan->scenario};
+  summary.causes = result.causes();
+  summary.currency = result.scenario().cost.currency;
   const std::vector<std::string> names = result.figure_names();
   for (const std::string& name : result.outlook ? with_outlook(names) : names) {
     FigureSummary& figure = summary.figures[name];
@@ -134,6 +146,9 @@ std::optional<Summary> decode_summary(std::string_view text, const Origin& origi
     for (const auto& [name, figure] : json.at("figures").items())
       summary.figures[name] = figure_in(figure);
     json.at("lower_bounds").get_to(summary.lower_bounds);
+    for (const Json& cause : json.value("causes", Json::array()))
+      summary.causes.push_back({cause.at(0), cause.at(1), cause.at(2), cause.at(3), cause.at(4)});
+    summary.currency = json.value("currency", "");
     return summary;
   } catch (const Json::exception&) {
     return std::nullopt;

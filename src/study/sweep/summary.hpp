@@ -26,8 +26,12 @@ struct Summary {
   // Those of Result::lower_bound() that are known, by names such as `cost.total` or
   // `cost.total.p5`.
   std::map<std::string, double> lower_bounds;
+  std::vector<CauseResult> causes;
+  std::string currency;
 
   bool valid() const { return error.empty(); }
+  // A search leaves out the designs that cannot win.
+  bool is_skipped() const { return valid() && replications == 0; }
   bool has_outlook() const { return figures.contains(in_outlook("goodput")); }
   // Unknown if it has none of that name.
   const FigureSummary& operator[](const std::string& name) const;

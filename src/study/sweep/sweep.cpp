@@ -38,9 +38,9 @@ Summary find_or_run(const Sweep& sweep, const std::shared_ptr<Plan>& plan) {
   return summary;
 }
 
-Summary run_point(const Sweep& sweep, int point) {
+Summary run_point(const Sweep& sweep, int point, const std::vector<Setting>& further) {
   try {
-    const std::shared_ptr<Plan> plan = sweep.plan(point);
+    const std::shared_ptr<Plan> plan = sweep.plan(point, further);
     Summary summary = find_or_run(sweep, plan);
     const std::vector<std::string> on_input = warnings_on_input(*plan);
     summary.warnings.insert(summary.warnings.begin(), on_input.begin(), on_input.end());
@@ -85,9 +85,17 @@ std::vector<std::string> job_names(const std::vector<Point>& points) {
 }
 
 std::vector<Point> run_sweep(const Sweep& sweep) {
-  std::vector<Point> points;
+  std::vector<int> numbers;
   for (int number = sweep.shard.index; number < sweep.grid.size(); number += sweep.shard.count)
-    points.push_back({number, {}});
+    numbers.push_back(number);
+  return run_points(sweep, numbers);
+}
+
+std::vector<Point> run_points(const Sweep& sweep, const std::vector<int>& numbers,
+                              const std::vector<Setting>& further) {
+  std::vector<Point> points;
+  points.reserve(numbers.size());
+  for (const int number : numbers) points.push_back({number, {}});
   const auto all = static_cast<int>(points.size());
   const Execution& execution = sweep.options.execution;
   const PoolOptions pool{execution.processes, execution.stop};
@@ -109,14 +117,14 @@ std::vector<Point> run_sweep(const Sweep& sweep) {
       [&](TaskQueue& queue, Outbox& outbox) {
         // An engine has the network of one point, so a worker takes no second.
         if (const std::optional<int> index = queue.take())
-          outbox.send(*index, encode(run_point(sweep, points[*index].number)));
+          outbox.send(*index, encode(run_point(sweep, points[*index].number, further)));
       },
       [&](int index, std::string_view payload) {
         encoded[index] = payload;
         count_one();
       });
   for (int index = as_tasks; index < all; ++index) {
-    encoded.push_back(encode(run_point(sweep, points[index].number)));
+    encoded.push_back(encode(run_point(sweep, points[index].number, further)));
     count_one();
   }
   for (int index = 0; index < all; ++index)

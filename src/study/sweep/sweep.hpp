@@ -42,5 +42,8 @@ std::vector<std::string> job_names(const std::vector<Point>& points);
 
 // In the order of their numbers. An invalid point has its reason, and the others go on.
 std::vector<Point> run_sweep(const Sweep& sweep);
+// Only these, in this order, and each with the further settings.
+std::vector<Point> run_points(const Sweep& sweep, const std::vector<int>& numbers,
+                              const std::vector<Setting>& further = {});
 
 }  // namespace racksim

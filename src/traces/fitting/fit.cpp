@@ -196,13 +196,18 @@ void warn_of_silence(const OutageLog& log, std::vector<std::string>& warnings) {
     const Duration gap = fault.start - std::exchange(last, fault.start);
     if (gap > silence) std::tie(silence, ends) = std::pair(gap, fault.start);
   }
+  if (const Duration gap = log.span - faults.back().start; gap > silence)
+    std::tie(silence, ends) = std::pair(gap, log.span);
   if (silence < shortest ||
       static_cast<double>(faults.size()) * to_hours(silence) < fewest_missing * to_hours(log.span))
     return;
-  warnings.push_back(fmt::format(
-      "The log has no fault from day {:.0f} to day {:.0f}, which counts as a quiet time. If nobody "
-      "kept it then, begin after that with --from.",
-      to_hours(ends - silence) / 24, to_hours(ends) / 24));
+  warnings.push_back(
+      fmt::format("The log has no fault from day {:.0f} to day {:.0f}{}. That counts as a real "
+                  "lull, which lowers "
+                  "its rate and widens a forecast. If nobody kept the log then, leave that time "
+                  "out with --from or --to.",
+                  to_hours(ends - silence) / 24, to_hours(ends) / 24,
+                  log.reading.from.empty() ? "" : " after " + log.reading.from));
 }
 
 void refuse_unusable_log_or_fleet(const OutageLog& log, const LoggedFleet& fleet) {

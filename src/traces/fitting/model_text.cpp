@@ -116,7 +116,8 @@ std::string pattern_lines(const FaultParameters& found) {
                     line(2, "share: " + four_digits(100 * hosts.lemon_share) + "%") +
                     line(2, "factor: " + four_digits(hosts.lemon_factor));
   text += line(1, "shop:", "A logged outage has its waits and stages in its length.");
-  for (const std::string key : {"crews", "automatic", "diagnosis", "quarantine", "retire"})
+  for (const std::string key :
+       {"crews", "hands_on", "shift", "parts", "automatic", "diagnosis", "quarantine", "retire"})
     text += line(2, key + ": null");
   if (hosts.relapse_share == 0) return text + line(2, "relapse: null");
   return text + line(2, "relapse:") +

@@ -34,24 +34,26 @@ struct Factor {
   std::string range;
 };
 
-// The lognormal with the same P95. Its P5 is raised by the variance that the scenario's runs add
-// themselves. The P95 is not lowered for that, since it is the bursts that decide the spares, and a
-// scale below the forecast's would thin them out.
+// Equally likely values, which keep the shape of the draws. Those below the median are raised by
+// the variance that the scenario's runs add themselves. Those above it stay, since it is the bursts
+// that decide the spares, and a lower scale would thin them out.
 Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
-  // The tails of its draws have to stay within what the key accepts.
-  constexpr double widest_sigma = 1.3;
+  constexpr int count = 20;
+  for (double& factor : drawn) factor = std::clamp(factor, 0.002, 500.0);
   std::ranges::sort(drawn);
-  const double high = std::log(percentile(drawn, 0.95));
-  const double to_p95 = normal_quantile(0.95);
-  const double whole = (high - std::log(percentile(drawn, 0.05))) / 2 / to_p95;
-  const double own = std::sqrt(std::max(whole * whole - variance_of_runs, whole * whole / 4));
-  const double sigma = std::min((whole + own) / 2, widest_sigma);
-  const auto at = [&](double sigmas) {
-    return spell_value(
-        std::clamp(std::exp(high - to_p95 * sigma), 0.02, 50.0) * std::exp(sigmas * sigma),
-        Dimension::number, 3);
-  };
-  return {at(0), fmt::format("{{low: {}, high: {}}}", at(-to_p95), at(to_p95))};
+  const double median = percentile(drawn, 0.5);
+  const double variance =
+      std::pow(std::log(median / percentile(drawn, 0.05)) / normal_quantile(0.95), 2);
+  const double kept = variance > 0 ? std::sqrt(std::max(1 - variance_of_runs / variance, 0.25)) : 1;
+  std::vector<std::string> values;
+  values.reserve(count);
+  for (int index = 0; index < count; ++index) {
+    const double factor = percentile(drawn, (index + 0.5) / count);
+    values.push_back(spell_value(
+        factor < median ? median * std::pow(factor / median, kept) : factor, Dimension::number, 3));
+  }
+  return {spell_value(median, Dimension::number, 3),
+          fmt::format("{{values: [{}]}}", join(values, ", "))};
 }
 
 }  // namespace

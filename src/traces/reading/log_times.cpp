@@ -38,7 +38,7 @@ void note_dates_without_zone(const std::vector<RawLog>& files, RowBook& book) {
 
 class FileTimer {
  public:
-  FileTimer(const RawLog& file, const TimeAxis& axis, LogContents& contents)
+  FileTimer(const RawLog& file, const LogTimeAxis& axis, LogContents& contents)
       : file_(file), axis_(axis), contents_(contents), book_(contents.book) {}
 
   void add_rows(std::vector<TimedRow>& rows) {
@@ -115,14 +115,14 @@ class FileTimer {
   }
 
   const RawLog& file_;
-  const TimeAxis& axis_;
+  const LogTimeAxis& axis_;
   LogContents& contents_;
   RowBook& book_;
   bool has_marks_ = false;
 };
 
 std::optional<Duration> flag_time(const char* flag, const std::optional<std::string>& text,
-                                  const TimeAxis& axis, const Zone& zone) {
+                                  const LogTimeAxis& axis, const Zone& zone) {
   if (!text) return {};
   const auto time = parse_timestamp(*text, zone);
   if (!time || (time->kind != Timestamp::Kind::date && time->kind != Timestamp::Kind::number)) {
@@ -170,7 +170,7 @@ TimedLog settle_times(std::vector<RawLog> files, LogContents& contents, const Lo
   bool is_first = true;
   for (const RawLog& file : files) {
     if (file.rows.empty()) continue;
-    const TimeAxis axis(file, all_dates, contents, options);
+    const LogTimeAxis axis(file, all_dates, contents, options);
     if (std::exchange(is_first, false)) {
       log.is_dated = !axis.numbers_count_from_zero();
       log.from = flag_time("--from", options.from, axis, contents.zone);

@@ -43,8 +43,8 @@ void ReadingVotes::add(const Timestamp& time, RowId row) {
   }
 }
 
-TimeAxis::TimeAxis(const RawLog& log, const ReadingVotes& all_dates, LogContents& contents,
-                   const LogOptions& options)
+LogTimeAxis::LogTimeAxis(const RawLog& log, const ReadingVotes& all_dates, LogContents& contents,
+                         const LogOptions& options)
     : log_(log), contents_(contents), options_(options) {
   for (const RawRow& row : log.rows) {
     for (const Timestamp* time : {&row.start, &row.end}) {
@@ -56,7 +56,7 @@ TimeAxis::TimeAxis(const RawLog& log, const ReadingVotes& all_dates, LogContents
   settle_units();
 }
 
-std::array<Duration, 2> TimeAxis::instants(const Timestamp& time) const {
+std::array<Duration, 2> LogTimeAxis::instants(const Timestamp& time) const {
   if (time.kind == Timestamp::Kind::date) {
     if (numbers_count_from_zero())
       throw BadTime("this is a date, and the log's times are plain numbers. Write a number");
@@ -77,12 +77,12 @@ std::array<Duration, 2> TimeAxis::instants(const Timestamp& time) const {
   return in_zone(is_serial_day ? std::round(seconds) : seconds, is_serial_day);
 }
 
-Duration TimeAxis::length(const Timestamp& time) const {
+Duration LogTimeAxis::length(const Timestamp& time) const {
   return clamped_duration(time.kind == Timestamp::Kind::length ? time.readings[0]
                                                                : number(time) * length_unit_);
 }
 
-std::array<Duration, 2> TimeAxis::in_zone(double seconds, bool is_local) const {
+std::array<Duration, 2> LogTimeAxis::in_zone(double seconds, bool is_local) const {
   const Duration time = clamped_duration(seconds);
   if (!is_local || !contents_.zone.is_given()) return {time, time};
   const auto [earlier, later] = contents_.zone.instants_of(to_seconds(time));
@@ -90,11 +90,11 @@ std::array<Duration, 2> TimeAxis::in_zone(double seconds, bool is_local) const {
 }
 
 // Without the answer no row can be checked further.
-void TimeAxis::stop(RowId row, const std::string& message) {
+void LogTimeAxis::stop(RowId row, const std::string& message) {
   contents_.book.stop(contents_.book.origin_of(row), message);
 }
 
-void TimeAxis::settle_readings(const ReadingVotes& all_dates) {
+void LogTimeAxis::settle_readings(const ReadingVotes& all_dates) {
   const bool others_agree = (all_dates.votes[0] == 0) != (all_dates.votes[1] == 0);
   if (!dates_.has_votes() && others_agree) {
     dates_.votes = all_dates.votes;
@@ -118,7 +118,7 @@ void TimeAxis::settle_readings(const ReadingVotes& all_dates) {
   }
 }
 
-void TimeAxis::settle_units() {
+void LogTimeAxis::settle_units() {
   std::optional<double> flag;
   if (options_.time_unit) {
     flag = seconds_in(trim(*options_.time_unit));
@@ -147,8 +147,8 @@ void TimeAxis::settle_units() {
   length_unit_ = *unit;
 }
 
-void TimeAxis::settle_time_unit(std::vector<double>& starts, std::optional<double> flag,
-                                bool lengths_take_flag, RowId first_row) {
+void LogTimeAxis::settle_time_unit(std::vector<double>& starts, std::optional<double> flag,
+                                   bool lengths_take_flag, RowId first_row) {
   // The middle one decides, so that a mistyped row is the one that gets the error.
   const auto middle = starts.begin() + std::ssize(starts) / 2;
   std::nth_element(starts.begin(), middle, starts.end());
@@ -172,7 +172,7 @@ void TimeAxis::settle_time_unit(std::vector<double>& starts, std::optional<doubl
                       : no_unit_for("start"));
 }
 
-double TimeAxis::date_seconds(const Timestamp& time) const {
+double LogTimeAxis::date_seconds(const Timestamp& time) const {
   const auto [day_first, month_first] = time.readings;
   if (!options_.date_order && !dates_.has_votes()) {
     // Only a date from --from or --to can still be in doubt.
@@ -190,7 +190,7 @@ double TimeAxis::date_seconds(const Timestamp& time) const {
           : contents_.book.origin_of(dates_.first_voter[date_reading_]).describe_briefly()));
 }
 
-double TimeAxis::number(const Timestamp& time) const {
+double LogTimeAxis::number(const Timestamp& time) const {
   const int reading = numbers_.reading();
   if (!std::isnan(time.readings[reading])) return time.readings[reading];
   // Either mark is safe while no number in the log could be read both ways.

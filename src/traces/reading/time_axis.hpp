@@ -32,12 +32,12 @@ struct ReadingVotes {
   int reading() const { return votes[1] > votes[0] ? 1 : 0; }
 };
 
-class TimeAxis {
+class LogTimeAxis {
  public:
   // `all_dates` are those of all files, for a file whose own leave their order open. Throws
   // InputError if the times are ambiguous.
-  TimeAxis(const RawLog& log, const ReadingVotes& all_dates, LogContents& contents,
-           const LogOptions& options);
+  LogTimeAxis(const RawLog& log, const ReadingVotes& all_dates, LogContents& contents,
+              const LogOptions& options);
 
   // A time has an earlier and a later instant, which differ in the hour that the clocks repeat.
   // Dates count from 1970. instants() and length() throw BadTime.

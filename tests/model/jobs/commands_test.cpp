@@ -84,8 +84,8 @@ TEST_F(JobCommands, SizeCountsNoBorrowedGpusAndDropsNoJobs) {
 // Without the filler the owner does not wait its 3 minutes.
 TEST_F(JobCommands, CompareSetsSideBySideTheJobsThatEitherHas) {
   EXPECT_THAT(output_of("compare s.yaml --vary 'jobs.filler=null,{}'"),
-              AllOf(ContainsRegex("jobs.owner.goodput +78.00% +75.00% +-3.000"),
-                    ContainsRegex("jobs.filler.goodput +none +50.00%")));
+              AllOf(ContainsRegex("Goodput for owner +78.00% +75.00% +-3.000"),
+                    ContainsRegex("Goodput for filler +none +50.00%")));
 }
 
 TEST_F(JobCommands, ASweepHasTheColumnsOfEachJobAlsoFromItsStore) {
@@ -107,7 +107,7 @@ TEST_F(JobCommands, OptimizeHoldsOneJobToATarget) {
 
 TEST_F(JobCommands, SensitivityMovesTheKeysOfEachJob) {
   EXPECT_THAT(output_of("sensitivity s.yaml --figure jobs.owner.goodput"),
-              ContainsRegex("jobs.filler.borrows.notice .* \\+1.250 +-1.250"));
+              ContainsRegex(" \\+1.250 +-1.250\n  jobs.filler.borrows.notice"));
 }
 
 TEST_F(JobCommands, PrecisionFollowsOneJob) {
@@ -142,14 +142,15 @@ jobs: {trainer: {gpus: 64}, feed: *ads, reels: *ads}
   EXPECT_THAT(output_of("run mixed.yaml --html r.html && cat r.html"),
               HasSubstr("50.00% of the demand is served"));
   const std::string study = " mixed.yaml --vary jobs.feed.serving.boxes=4,8";
-  EXPECT_THAT(output_of("compare" + study), ContainsRegex("jobs.feed.serving.served.is.50"));
+  EXPECT_THAT(output_of("compare" + study), ContainsRegex("demand.served.for.feed.is.50"));
   EXPECT_THAT(output_of("sweep" + study), HasSubstr("jobs.feed.serving.served"));
   EXPECT_THAT(
       output_of("sweep" + study +
                 " --vary jobs.reels.serving.boxes=4,8 "
                 "--vary jobs.trainer.checkpoint.interval=1min,2h --html s.html && cat s.html"),
-      ContainsRegex("Where the most demand is served, the highest fleet_goodput is [^<]*"
-                    "feed.serving.boxes=8[^<]*reels.serving.boxes=8[^<]*interval=2h"));
+      ContainsRegex(
+          "Where the most demand is served, the highest goodput with spares counted is [^<]*"
+          "boxes .feed. 8[^<]*boxes .reels. 8[^<]*interval .trainer. 2h"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <set>
 
+#include "report/events/shop_account.hpp"
 #include "support/program.hpp"
 #include "support/random_scenario.hpp"
 
@@ -57,6 +58,42 @@ struct LoggedRun {
     return objections_to(std::string(log).replace(log.find(text), text.size(), instead));
   }
 
+  // A line for each figure of the shop or of its bill that does not follow from `text`.
+  std::string objections_to_supply(const std::string& text) const {
+    std::string found;
+    const auto expect = [&](const std::string& pointer, double counted) {
+      const double reported = result.at(nlohmann::json::json_pointer(pointer));
+      if (std::abs(reported - counted) > 1e-7 * (1 + std::abs(counted)))
+        found += fmt::format("{}: {} in the log, {} in the result\n", pointer, counted, reported);
+    };
+    const ReadShop shop = read_shop(text);
+    const nlohmann::json rules =
+        result.at("scenario").at("faults").value("shop", nlohmann::json::object());
+    double for_parts = 0;
+    double for_stock = 0;
+    for (const auto& [name, part] : shop.parts) {
+      const nlohmann::json& given = rules.at("parts").at(name);
+      if (part.on_shelf + part.on_order - part.awaited != given.at("stock"))
+        found += name + " is lost\n";
+      expect("/parts/" + name + "/used", part.used);
+      expect("/parts/" + name + "/awaiting", part.hours_awaited / shop.hours);
+      if (part.used > 0) expect("/parts/" + name + "/found", 1.0 * part.found / part.used);
+      for_parts += part.used * given.at("price").get<double>();
+      for_stock += given.at("stock").get<double>() * given.at("price").get<double>() * shop.hours /
+                   (5 * 365 * 24);
+    }
+    expect("/cost/parts/mean", for_parts);
+    expect("/cost/stock/mean", for_stock);
+    expect("/shop/awaiting_crews/mean", shop.hours_awaiting_crews / shop.hours);
+    if (shop.most_crews > rules.value("crews", shop.most_crews))
+      found += "more crews work than there are\n";
+    if (!rules.contains("shift"))
+      expect("/cost/crews/mean",
+             90 * (rules.contains("crews") ? rules.at("crews").get<double>() * shop.hours
+                                           : shop.hours_of_crews));
+    return found;
+  }
+
   // Such as "rl slowdown", for each bucket that is not empty.
   std::set<std::string> buckets_used() const {
     std::set<std::string> used;
@@ -76,12 +113,16 @@ struct LoggedRun {
 
 TEST(LogReader, AgreesWithTheResultsOfRandomScenarios) {
   std::set<std::string> used;
+  std::size_t parts = 0;
   for (const int seed : random_seeds(150)) {
     const std::string yaml = random_mixed_scenario(seed);
     const LoggedRun run(yaml);
     EXPECT_EQ(run.objections_to(run.log), "") << yaml;
+    EXPECT_EQ(run.objections_to_supply(run.log), "") << yaml;
     used.merge(run.buckets_used());
+    parts += run.result.at("parts").size();
   }
+  EXPECT_GT(parts, 10);
   // All nine buckets for training and for reinforcement learning, and seven for serving.
   EXPECT_EQ(used.size(), 25U) << ::testing::PrintToString(used);
 }
@@ -127,6 +168,27 @@ TEST(LogReader, NoticesALogThatWasTamperedWith) {
   EXPECT_THAT(run.objections_with("checkpoint_taken", "memory_copy"), HasSubstr("not taken"));
   EXPECT_THAT(run.objections_with(R"("time":990,)", R"("time":9,)"), HasSubstr("goes back"));
   EXPECT_THAT(run.objections_to(run.log.substr(0, run.log.rfind('{'))), HasSubstr("no end"));
+}
+
+TEST(LogReader, NoticesTamperingWithParts) {
+  const LoggedRun run(R"(
+duration: 10h
+replications: 1
+platforms: {clemente: {price: 1}}
+cost: {crew_hour: 90}
+faults:
+  script: [{at: 1h, component: host, index: 0, repair: 1h}, {at: 2h, component: host, index: 1, repair: 1h}]
+  shop: {parts: {tray: {classes: [script], stock: 1, lead: 3h, price: 7}}}
+job: {gpus: 128}
+)");
+  const auto with = [&](const std::string& text, const std::string& instead) {
+    return run.objections_to_supply(
+        std::string(run.log).replace(run.log.find(text), text.size(), instead));
+  };
+  ASSERT_EQ(run.objections_to_supply(run.log), "");
+  EXPECT_THROW(with(R"("found":false)", R"("found":true)"), std::exception);
+  EXPECT_THAT(with(R"("on_order":0)", R"("on_order":1)"), HasSubstr("tray is lost"));
+  EXPECT_THAT(with(R"("held":1)", R"("held":2)"), HasSubstr("/cost/crews"));
 }
 
 TEST(LogReader, NoticesTamperingWithWorkers) {

@@ -154,6 +154,28 @@ TEST(Learners, TheirSyncsAreSlowedByATransfer) {
   EXPECT_NEAR(100 * run["ledger.slowdown"], (1 - pace) * (fetch / 2 + 99 - fetch), 1e-3);
 }
 
+// The heavy job's syncs alone ask for more than either link has.
+TEST(Learners, ThatFillALinkLeaveLightSendersAlone) {
+  const auto beside_heavy = [](const std::string& keys) {
+    return Timeline(
+        {},
+        {"cluster.buildings=[{name: a, domains: 2, bandwidth: 20MB/s}, {name: b, domains: 2, "
+         "bandwidth: 20MB/s}]",
+         "job=null",
+         "jobs.heavy={gpus: 128, buildings: [a, b], learners: {count: 2, sync_every: 10}, model: "
+         "{parameters: 1B, tokens_per_step: 64M, gpus: 64}}",
+         "jobs.light={gpus: 128, buildings: [a, b], checkpoint: {interval: 1d}, " + keys + "}"});
+  };
+  const Timeline learners = beside_heavy(
+      "learners: {count: 2, sync_every: 1000}, model: {parameters: 1B, tokens_per_step: 64M, gpus: "
+      "64}");
+  EXPECT_EQ(learners["jobs.light.goodput"], 1);
+  EXPECT_LT(learners["jobs.heavy.goodput"], 0.3);
+  EXPECT_GT(
+      beside_heavy("model: {parameters: 1M, tokens_per_step: 64B, gpus: 64}")["jobs.light.goodput"],
+      0.99);
+}
+
 // Each syncer alone stores its checkpoint of minute 30 by 40. Together they take until 50.
 TEST(Learners, TheirSyncersShareTheStorage) {
   const std::string job =

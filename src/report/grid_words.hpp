@@ -1,29 +1,13 @@
-// The sentences and tables that the reports of studies share. A table's first row is its header.
+// The sentences and tables of sweep, optimize and provision. A table's first row is its header.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "report/text/text_layout.hpp"
-#include "study/comparison.hpp"
-#include "study/optimization.hpp"
-#include "study/ranking.hpp"
-#include "study/sensitivity.hpp"
+#include "study/search/provisioning.hpp"
 
 namespace racksim {
-
-std::string deciding_figure(const Result& base, const Result& other);
-std::string answer_of(const Contender& base, const Contender& other);
-Rows comparison_rows(const Result& base, const Result& other);
-// Where the pairs do not agree on one, the figure that all of them have.
-std::string figure_for_all(const std::vector<Contender>& contenders);
-std::string answer_of(const Ranking& ranking);
-Rows ranking_rows(const Ranking& ranking);
-// A sentence on how the runs of a comparison were made.
-std::string pairing_of(const Result& any);
-
-// A sentence on those that show no clear effect, or nothing.
-std::string unclear_inputs(const Sensitivity& sensitivity);
 
 // What a table of these points shows, the most telling first.
 std::vector<std::string> usual_figures(const std::vector<Point>& points);
@@ -31,6 +15,10 @@ std::vector<Statistic> led_by(const Statistic& leading, const std::vector<Point>
 // Adds the spares and buildings that the points really have, where their keys do not tell.
 std::vector<Statistic> with_hardware(std::vector<Statistic> statistics, const Grid& grid,
                                      const std::vector<Point>& points);
+// Adds the cost of an hour where there are prices, and the time short of hardware where it varies.
+std::vector<Statistic> with_cost_and_shortage(std::vector<Statistic> statistics,
+                                              const std::vector<Point>& points);
+std::string currency_of(const std::vector<Point>& points);
 // The figure by which one of them is the best.
 std::string leading_figure(const std::vector<Point>& points);
 // The valid ones, less those whose serving drops clearly more demand beside other jobs.
@@ -45,7 +33,13 @@ std::string answer_of(const Grid& grid, const Goal& goal, const Optimization& fo
 // Groups of points, each under its heading.
 std::vector<std::pair<std::string, std::vector<Point>>> findings_of(const Goal& goal,
                                                                     const Optimization& found);
-// "winner", "tie", "unconfirmed", "borderline", "feasible", "infeasible" or "invalid".
+// "winner", "tie", "unconfirmed", "borderline", "feasible", "infeasible", "skipped" or "invalid".
 std::string verdict_on(const Point& point, const Goal& goal, const Optimization& found);
+
+std::string answer_of(const Provision& provision);
+// A sentence on why the winner won.
+std::string reason_of(const Provision& provision);
+std::vector<Statistic> statistics_of(const Provision& provision);
+Rows step_rows(const Provision& provision);
 
 }  // namespace racksim

@@ -1,0 +1,282 @@
+#include "study/search/optimization.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "study/comparison.hpp"
+#include "study/search/shortlist.hpp"
+
+namespace racksim {
+namespace {
+
+struct Trial {
+  Point point;
+  Result paired;    // On as many replications as the other trials.
+  Result extended;  // On as many as its requirements took.
+};
+
+// Zero where the runs are too few already, or differ from point to point.
+int replications_of_a_first_look(const Sweep& sweep) {
+  constexpr int fewest = 5;  // Four cannot show that a median misses its bound.
+  const int all = sweep.draft.replications();
+  const int brief = std::max(fewest, all / 8);
+  const bool varies = std::ranges::count(sweep.grid.axes(), "replications", &Axis::key) > 0;
+  return varies || 2 * brief > all ? 0 : brief;
+}
+
+class Search {
+ public:
+  Search(const Sweep& sweep, const Goal& goal, Thoroughness thoroughness)
+      : sweep_(sweep),
+        goal_(goal),
+        options_(sweep.options),
+        on_progress_(std::exchange(sweep_.options.execution.on_progress, {})),
+        tries_all_(thoroughness == Thoroughness::whole_grid),
+        brief_(tries_all_ ? 0 : replications_of_a_first_look(sweep)),
+        shortlist_(
+            sweep_.grid, goal, [this](const std::vector<int>& numbers) { return look_at(numbers); },
+            tries_all_) {
+    options_.execution.on_progress = {};
+    options_.precision.reset();
+    // Any other seed would do. This one is far from those that users pick.
+    found_.fresh_seed = sweep_.draft.seed() ^ 0x5eed'0000'0000;
+  }
+
+  Optimization run() {
+    while (trials_.empty()) {
+      const std::optional<int> best = shortlist_.best();
+      if (!best) break;
+      confirm(in_full({*best}).front());
+    }
+    if (!trials_.empty()) {
+      challenge_leader();
+      crown();
+      find_runners_up();
+    }
+    for (const auto& [number, summary] : shortlist_.tried())
+      found_.points.push_back({number, in_full_.contains(number) ? in_full_.at(number) : summary});
+    return std::move(found_);
+  }
+
+ private:
+  std::vector<Point> look_at(const std::vector<int>& numbers) {
+    Sweep brief = sweep_;
+    if (on_progress_) {
+      brief.options.execution.on_progress = [&](int done, int all) {
+        on_progress_(looked_at_ + done, looked_at_ + all);
+      };
+    }
+    std::vector<Setting> further;
+    if (brief_ > 0) {
+      brief.options.precision.reset();
+      further.push_back({"replications=" + std::to_string(brief_)});
+    }
+    std::vector<Point> points = run_points(brief, numbers, further);
+    if (looked_at_ == 0) refuse_unknown_jobs(points);
+    looked_at_ += static_cast<int>(points.size());
+    return points;
+  }
+
+  std::vector<Point> in_full(const std::vector<int>& numbers) {
+    std::vector<int> missing;
+    for (const int number : numbers) {
+      if (brief_ == 0) in_full_.try_emplace(number, shortlist_.tried().at(number));
+      if (!in_full_.contains(number)) missing.push_back(number);
+    }
+    for (Point& point : run_points(sweep_, missing))
+      in_full_[point.number] = std::move(point.summary);
+    std::vector<Point> points;
+    points.reserve(numbers.size());
+    for (const int number : numbers) points.push_back({number, in_full_.at(number)});
+    return points;
+  }
+
+  void refuse_unknown_jobs(const std::vector<Point>& points) const {
+    if (std::ranges::none_of(points, [](const Point& point) { return point.summary.valid(); }))
+      return;
+    const auto check = [jobs = job_names(points)](const Statistic& statistic) {
+      const std::string doubt = figure_name_error(statistic.figure, jobs);
+      if (!doubt.empty()) refuse({}, statistic.figure, doubt);
+    };
+    if (goal_.statistic) check(*goal_.statistic);
+    for (const Requirement& requirement : goal_.requirements) check(requirement.statistic);
+  }
+
+  double score(const Point& point) const { return goal_.score(point.number, point.summary); }
+
+  Range scores_within(const Range& range) const {
+    return goal_.maximize ? range : Range{-range.high, -range.low};
+  }
+
+  bool may_match(int one, int other, const std::map<int, Summary>& summaries) const {
+    return goal_.scores(one, summaries.at(one)).high >=
+           goal_.scores(other, summaries.at(other)).low;
+  }
+
+  // A design must not win by a mishap that happened not to come.
+  double cautious_score(const Trial& trial) const {
+    if (!has_plain_mean(trial)) return score(trial.point);
+    return goal_.score_of(trial.paired.sample(goal_.statistic->figure).cautious_mean(),
+                          trial.point.number);
+  }
+
+  bool has_plain_mean(const Trial& trial) const {
+    return goal_.statistic && !goal_.statistic->percentile &&
+           !trial.point.summary.lower_bound(*goal_.statistic);
+  }
+
+  Result run_afresh(const Point& point, int replications) const {
+    if (const auto share = goal_.statistic ? goal_.statistic->share() : std::nullopt)
+      replications = std::max(replications, runs_to_bound(*share));
+    return run_plan(sweep_.plan(point.number, {{"seed=" + std::to_string(found_.fresh_seed)},
+                                               {"replications=" + std::to_string(replications)}}),
+                    options_);
+  }
+
+  // Doubles the replications while the noise leaves a requirement open.
+  Showing show_requirements(Result& result) const {
+    constexpr int most_growth = 16;
+    int fewest = result.replications();
+    for (const Requirement& requirement : goal_.requirements) {
+      if (const auto share = requirement.statistic.share())
+        fewest = std::max(fewest, runs_to_bound(*share));
+    }
+    const int most = std::min(std::max({most_growth * result.replications(), 4 * fewest, 100}),
+                              most_replications(*result.plan, options_));
+    for (;;) {
+      Showing showing = Showing::met;
+      for (const Requirement& requirement : goal_.requirements)
+        showing = std::max(showing, requirement.shown_by(result));
+      if (showing != Showing::open || result.replications() >= most) return showing;
+      const int more = std::min(most, std::max(fewest, 2 * result.replications()));
+      result = with_more_replications(std::move(result), more, options_);
+    }
+  }
+
+  // Adds a trial if it is shown to meet the requirements on the fresh seed.
+  void confirm(const Point& point) {
+    shortlist_.strike_off(point.number);
+    if (!point.summary.valid() || std::isnan(score(point))) return;
+    if (!goal_.may_be_met_by(point.summary))
+      return shortlist_.learn_from_failure(point.number, point.summary);
+    const bool is_first = trials_.empty();
+    Result paired = run_afresh(
+        point, is_first ? point.summary.replications : trials_.front().paired.replications());
+    Result extended = paired;
+    const Showing showing = show_requirements(extended);
+    Point fresh{point.number, summarize(extended)};
+    if (showing != Showing::met) shortlist_.learn_from_failure(point.number, fresh.summary);
+    const bool looks_better =
+        is_first || score(point) > goal_.score(leader(), in_full_.at(leader()));
+    if (showing == Showing::met && !std::isnan(score(fresh))) {
+      trials_.push_back({std::move(fresh), std::move(paired), std::move(extended)});
+    } else if (looks_better && showing == Showing::open) {
+      found_.borderline.push_back(std::move(fresh));
+    } else if (looks_better && is_feasible(goal_, point.summary)) {
+      found_.unconfirmed.push_back(std::move(fresh));
+    }
+  }
+
+  const Trial& best_trial() const {
+    return *std::ranges::max_element(trials_, {},
+                                     [&](const Trial& trial) { return cautious_score(trial); });
+  }
+  int leader() const { return best_trial().point.number; }
+
+  // By the next best whose intervals touch its own, and then by its neighbours until none beats it.
+  void challenge_leader() {
+    constexpr std::size_t most_rivals = 6;
+    std::vector<int> rivals = shortlist_.ranked();
+    if (!tries_all_) rivals.resize(std::min(rivals.size(), most_rivals));
+    for (int defender = -1; defender != leader(); rivals.clear()) {
+      defender = leader();
+      for (const int near : shortlist_.neighbours_of(defender)) {
+        if (std::ranges::count(rivals, near) == 0) rivals.push_back(near);
+      }
+      std::erase_if(rivals,
+                    [&](int rival) { return !may_match(rival, defender, shortlist_.tried()); });
+      for (const Point& rival : in_full(rivals)) {
+        if (rival.summary.valid() && may_match(rival.number, defender, in_full_)) confirm(rival);
+      }
+    }
+  }
+
+  bool is_clearly_better(const Trial& one, const Trial& other) const {
+    if (!goal_.statistic) return score(one.point) > score(other.point);
+    if (!has_plain_mean(one) || !has_plain_mean(other)) {
+      return scores_within(one.paired.range(*goal_.statistic)).low >
+             scores_within(other.paired.range(*goal_.statistic)).high;
+    }
+    const Estimate change = difference(other.paired, one.paired, goal_.statistic->figure).change;
+    return scores_within({change.ci95_low, change.ci95_high}).low > 0;
+  }
+
+  void crown() {
+    const Trial& winner = best_trial();
+    found_.winner = winner.point;
+    found_.result = winner.extended;
+    for (const Trial& trial : trials_) {
+      if (&trial != &winner)
+        (is_clearly_better(winner, trial) ? found_.runners_up : found_.ties).push_back(trial.point);
+    }
+  }
+
+  void find_runners_up() {
+    constexpr std::size_t wanted = 3;
+    std::vector<Point>& next_best = found_.runners_up;
+    const Trial& winner = best_trial();
+    std::size_t tries = 0;
+    for (const int number : shortlist_.ranked()) {
+      if (next_best.size() >= wanted || tries == 2 * wanted) break;
+      const Summary& seen =
+          in_full_.contains(number) ? in_full_.at(number) : shortlist_.tried().at(number);
+      if (!is_feasible(goal_, seen)) continue;
+      ++tries;
+      const Result paired = run_afresh({number}, winner.paired.replications());
+      const Trial trial{{number, summarize(paired)}, paired, paired};
+      if (is_feasible(goal_, trial.point.summary) && is_clearly_better(winner, trial))
+        next_best.push_back(trial.point);
+    }
+    std::ranges::stable_sort(next_best, std::greater{},
+                             [&](const Point& point) { return score(point); });
+    next_best.resize(std::min(next_best.size(), wanted));
+  }
+
+  Sweep sweep_;
+  const Goal& goal_;
+  RunOptions options_;  // For the fresh seed.
+  std::function<void(int done, int all)> on_progress_;
+  bool tries_all_;
+  int brief_;
+  int looked_at_ = 0;
+  Shortlist shortlist_;
+  std::map<int, Summary> in_full_;
+  std::vector<Trial> trials_;
+  Optimization found_;
+};
+
+}  // namespace
+
+bool is_feasible(const Goal& goal, const Summary& summary) {
+  return summary.valid() && std::all_of(goal.requirements.begin(), goal.requirements.end(),
+                                        [&](const Requirement& requirement) {
+                                          return requirement.room(summary) >= 0;
+                                        });
+}
+
+Optimization optimize(const Sweep& sweep, const Goal& goal, Thoroughness thoroughness) {
+  Sweep asked = sweep;
+  asked.options.outlook = asked.options.outlook || goal.needs_outlook();
+  return Search(asked, goal, thoroughness).run();
+}
+
+std::vector<Point> all_points(const Grid& grid, const Optimization& found) {
+  std::vector<Point> points(grid.size());
+  for (int number = 0; number < grid.size(); ++number) points[number].number = number;
+  for (const Point& point : found.points) points[point.number] = point;
+  return points;
+}
+
+}  // namespace racksim

@@ -1,0 +1,152 @@
+#include "study/search/provisioning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/text.hpp"
+#include "results/shop_warnings.hpp"
+#include "study/search/supply_ranges.hpp"
+
+namespace racksim {
+namespace {
+
+// What has no price is kept as low as costs no more than this share of the objective.
+constexpr double worth_of_the_unpriced = 0.001;
+
+// A productive hour is worth more in some designs where the slice changes the GPUs' speed.
+std::string usual_objective(const Plan& plan, const ProvisionOrder& order) {
+  if (!has_prices_for_spares(plan)) return "shop.reserve";
+  const Scenario& scenario = *plan.scenario;
+  const bool speed_varies =
+      scenario.cluster.spares.power_gain > 0 ||
+      std::ranges::count(order.axes, "cluster.platform", &Axis::key) > 0 ||
+      std::ranges::any_of(scenario.jobs, [](const Job& job) { return !job.slice_speed.empty(); });
+  return speed_varies ? "cost.per_effective_gpu_hour" : "cost.per_productive_gpu_hour";
+}
+
+std::vector<SupplyRange> ranges_for(const Plan& plan, const ProvisionOrder& order,
+                                    double headroom) {
+  std::vector<SupplyRange> ranges = supply_ranges(plan, headroom);
+  for (const Axis& axis : order.axes) {
+    const auto own = std::ranges::find(ranges, axis.key,
+                                       [](const SupplyRange& range) { return range.axis.key; });
+    SupplyRange& range = own != ranges.end() ? *own : ranges.emplace_back();
+    range.axis = axis;
+    range.can_widen = false;
+  }
+  return ranges;
+}
+
+Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan,
+                        const ProvisionOrder& order) {
+  std::vector<Axis> axes;
+  axes.reserve(ranges.size());
+  for (const SupplyRange& range : ranges) axes.push_back(range.axis);
+  const bool is_whole = order.thoroughness == Thoroughness::whole_grid;
+  const Grid grid(axes, false, is_whole ? most_points : std::numeric_limits<int>::max());
+  const Statistic objective =
+      order.to_minimize.value_or(Statistic{usual_objective(plan, order), {}});
+  Provision result{{order.draft, grid, order.options, order.store},
+                   {false, objective.name(), objective, {}, order.requirements}};
+  result.goal.weight = [grid, ranges](int point) {
+    double weight = 1;
+    for (std::size_t axis = 0; const std::size_t position : grid.positions(point)) {
+      const SupplyRange& range = ranges[axis++];
+      if (!range.has_a_price)
+        weight += worth_of_the_unpriced * static_cast<double>(position) /
+                  static_cast<double>(range.axis.values.size());
+    }
+    return weight;
+  };
+  result.found = optimize(result.sweep, result.goal, order.thoroughness);
+  return result;
+}
+
+// Those at whose upper end the winner lies, or without one the most that was tried.
+std::vector<std::string> cramped_keys(const Provision& result,
+                                      const std::vector<SupplyRange>& ranges) {
+  std::vector<std::string> keys;
+  for (std::size_t axis = 0; axis < ranges.size(); ++axis) {
+    const std::optional<Point>& winner = result.found.winner;
+    if (ranges[axis].can_widen &&
+        (!winner ||
+         result.sweep.grid.positions(winner->number)[axis] + 1 == ranges[axis].axis.values.size()))
+      keys.push_back(ranges[axis].axis.key);
+  }
+  return keys;
+}
+
+void try_steps(Provision& result) {
+  const Grid& grid = result.sweep.grid;
+  const int winner = result.found.winner.value().number;
+  std::vector<int> numbers{winner};
+  result.steps.emplace_back();
+  for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
+    for (const int direction : {-1, 1}) {
+      std::vector<std::size_t> positions = grid.positions(winner);
+      positions[axis] += direction;
+      if (positions[axis] >= grid.axes()[axis].values.size()) continue;
+      numbers.push_back(grid.point_at(positions));
+      result.steps.push_back({axis, direction});
+    }
+  }
+  Sweep sweep = result.sweep;
+  sweep.options.execution.on_progress = {};
+  sweep.options.precision.reset();
+  sweep.options.outlook = result.goal.needs_outlook();
+  std::vector<Point> points =
+      run_points(sweep, numbers, {{"seed=" + std::to_string(result.found.fresh_seed)}});
+  for (std::size_t index = 0; index < result.steps.size(); ++index)
+    result.steps[index].point = std::move(points[index]);
+}
+
+}  // namespace
+
+Provision provision(const ProvisionOrder& order) {
+  const std::shared_ptr<Plan> plan =
+      make_plan(order.draft.resolve(), {.most_events = order.options.most_events});
+  if (!plan->fails_at_random()) {
+    plan->scenario->refuse_key("faults",
+                               "nothing fails at random, so there is nothing to buy spares for. "
+                               "Add `faults.preset` or a class");
+  }
+  if (plan->scenario->cost.billed == Billed::job) {
+    plan->scenario->refuse_key("cost.billed",
+                               "the provider pays for the spares, so none is cheaper than another. "
+                               "Use `fleet` to see what the provider should buy");
+  }
+  if (order.requirements.empty() && !order.to_minimize && !has_prices_for_spares(*plan)) {
+    refuse({}, "",
+           "without prices, the least hardware is none. Add a requirement, as in --require "
+           "'goodput.p5>=95%'");
+  }
+  const Goal asked{.statistic = order.to_minimize, .requirements = order.requirements};
+  constexpr double most_headroom = 10;
+  for (double headroom = asked.needs_outlook() ? 3 : 1.25;; headroom *= 3) {
+    const std::vector<SupplyRange> ranges = ranges_for(*plan, order, headroom);
+    Provision result = search_within(ranges, *plan, order);
+    const std::vector<std::string> cramped = cramped_keys(result, ranges);
+    if (!cramped.empty() && 3 * headroom < most_headroom) continue;
+    if (!result.found.winner) return result;
+    try_steps(result);
+    // Advice to buy more would contradict the answer, which has weighed that.
+    std::erase(result.found.winner->summary.warnings,
+               warning_of_bottleneck(result.found.result.value()));
+    for (const std::string& key : cramped) {
+      result.warnings.push_back(fmt::format(
+          "The answer has the highest `{}` that was tried. Give a wider range with --vary.",
+          printable(key)));
+    }
+    for (const SupplyRange& range : ranges) {
+      if (range.has_a_price || !has_prices_for_spares(*plan)) continue;
+      result.warnings.push_back(
+          fmt::format("`{}` has no price, so it is only kept from growing beyond its use.",
+                      printable(range.axis.key)));
+    }
+    return result;
+  }
+}
+
+}  // namespace racksim
