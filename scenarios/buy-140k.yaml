@@ -1,6 +1,6 @@
 # A purchase of 140,000 GPUs in three deliveries. How many of them should be spare, and how many
 # trays and technicians does it take? All prices are assumed, as no buyer publishes theirs.
-#   racksim provision buy-140k --require 'goodput.p5>=97%'
+#   racksim provision buy-140k --require 'goodput.p5>=95%'
 # docs/guide-planner.md works it through.
 version: 1
 name: buy-140k
@@ -35,11 +35,7 @@ faults:
 job:
   gpus: fill
   work: 80d                   # Assumed.
-  slice_speed:                # Assumed. Meta chose 64 as parallelism suits powers of two, but gave no figure.
-    60: 0.95
-    68: 0.95
-    72: 0.95
-  recovery: {preset: elastic} # Its replicas have 64 GPUs, so a rack of another slice wastes some.
+  recovery: {preset: elastic} # Its replicas have 64 GPUs, which leaves 8 of each rack spare.
 
 power: {}
 cost:

@@ -10,7 +10,11 @@ start: 2027-01-04
 duration: 120d
 
 platforms:
-  clemente: {price: 3}        # Assumed.
+  clemente: {price: 3}        # Assumed. These three are the first offer's.
+faults:
+  mtbi: 60000 gpu-h           # Assumed.
+cluster:
+  spares: {domains: 4%}       # Assumed.
 
 job:
   gpus: 16384
@@ -28,4 +32,4 @@ sweep:
     cluster.spares.domains: [4%, 2%]
 
 expect:
-  mtbi_gpu_hours: null
+  mtbi_gpu_hours: {value: 60000, rel: 4%}   # Calibrated.

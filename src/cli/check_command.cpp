@@ -53,7 +53,7 @@ class Guard {
   void finish() {
     if (!update_) return;
     deliver(*update_, baseline_text(baseline_));
-    log_info(fmt::format("{} now holds the figures of {}", printable(path_),
+    log_info(fmt::format("{} now holds new figures for {}", printable(path_),
                          counted(scenarios_, "scenario")));
   }
 

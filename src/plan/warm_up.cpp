@@ -44,7 +44,7 @@ Duration warm_up_of(const ResolvedClass& fault_class, const Faults& faults, cons
   if (per_hour == 0) return no_time;
   const Duration outage =
       std::max(look_back(given, missed_backlog), time_to_settle(given.repair.mean(), per_hour));
-  return outage == no_time ? no_time : with_shop(outage, faults.shop);
+  return outage == no_time || is_network(given.component) ? outage : with_shop(outage, faults.shop);
 }
 
 // Zero if a repair next to never waits for a crew. A queue that outgrows its crews settles only as

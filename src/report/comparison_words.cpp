@@ -118,6 +118,20 @@ std::string answer_to(const Result& base, const Result& other) {
                      found.change.mean > 0 ? "higher" : "lower");
 }
 
+// `work` is a time at the job's own size, so a smaller job has less to do.
+std::string remark_on_work(const Plan& base, const Plan& other) {
+  const auto gpu_hours = [](const Plan& plan) {
+    double sum = 0;
+    for (const JobPlan& job : plan.jobs)
+      sum += to_hours(job.given->work.value_or(no_time)) * job.training.gpus;
+    return sum;
+  };
+  const double change = gpu_hours(other) / gpu_hours(base) - 1;
+  if (!std::isfinite(change) || change == -1 || change == 0) return "";
+  return fmt::format(", for {} {} GPU-hours of work", percent(std::abs(change), 1),
+                     change < 0 ? "fewer" : "more");
+}
+
 // What a run that finishes its work gains or loses, or nothing.
 std::string time_and_money(const Result& base, const Result& other) {
   const auto clear_change = [&](const std::string& figure) {
@@ -138,7 +152,8 @@ std::string time_and_money(const Result& base, const Result& other) {
                                 percent(std::abs(money) / base.figure("cost.total").mean, 1),
                                 money < 0 ? "less" : "more"));
   }
-  return parts.empty() ? "" : "; it " + join(parts, " and ");
+  return parts.empty() ? ""
+                       : "; it " + join(parts, " and ") + remark_on_work(*base.plan, *other.plan);
 }
 
 }  // namespace

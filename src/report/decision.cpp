@@ -31,6 +31,16 @@ KeyFigure cost_of_an_hour(const Result& result) {
   return cost;
 }
 
+// All of its digits would not fit a tile.
+KeyFigure purchase_price(double sum, const std::string& currency) {
+  const std::string label = label_of_figure("cost.purchase");
+  if (sum < 1e7) return {label, money(sum, currency)};
+  const bool is_billions = sum >= 1e9;
+  return {label,
+          fixed(sum / (is_billions ? 1e9 : 1e6), 2) + (is_billions ? " billion" : " million"),
+          money(sum, currency)};
+}
+
 KeyFigure finishing_date(const Result& result) {
   const auto at = [&](double share) {
     const double hours = result.hours_to_finish(share, {}, result.has_draws() && share > 0.5);
@@ -50,8 +60,7 @@ std::vector<KeyFigure> cost_and_date(const Result& result) {
   if (!std::isnan(result.figure("cost.per_productive_gpu_hour").mean))
     figures.push_back(cost_of_an_hour(result));
   if (const double purchase = result.figure("cost.purchase").mean; purchase > 0)
-    figures.push_back(
-        {label_of_figure("cost.purchase"), money(purchase, result.scenario().cost.currency)});
+    figures.push_back(purchase_price(purchase, result.scenario().cost.currency));
   if (result.plan->has_an_end()) figures.push_back(finishing_date(result));
   return figures;
 }

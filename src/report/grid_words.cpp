@@ -291,8 +291,15 @@ std::string answer_of(const Provision& provision) {
   const Grid& grid = provision.sweep.grid;
   if (!provision.found.winner) return answer_of(grid, provision.goal, provision.found);
   std::vector<std::string> parts;
-  while (parts.size() < grid.axes().size())
-    parts.push_back(so_many(grid, provision.found.winner->number, parts.size()));
+  const Point& winner = *provision.found.winner;
+  for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) {
+    parts.push_back(so_many(grid, winner.number, axis));
+    // With given buildings, the key counts those of each pool.
+    const std::string in_all = readable(winner.summary["cluster.spare_domains"].estimate.mean);
+    if (grid.axes()[axis].key == "cluster.spares.domains" &&
+        in_all != grid.values(winner.number)[axis])
+      parts.back() += fmt::format(" ({} in all)", in_all);
+  }
   return "Keep " + all_of(parts);
 }
 

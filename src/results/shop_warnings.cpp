@@ -57,7 +57,8 @@ std::optional<std::string> warning_of_missing_prices(const Plan& plan) {
       keys.push_back(fmt::format("`faults.shop.parts.{}.price`", printable(part.name)));
   }
   if (!scenario.cost.crew_hour && plan.can_fail()) keys.emplace_back("`cost.crew_hour`");
-  if (!scenario.cost.kwh) keys.emplace_back("`cost.kwh`");
+  if (!scenario.cost.kwh)
+    keys.emplace_back(scenario.power ? "`cost.kwh`" : "`cost.kwh` with `power: {}`");
   if (keys.empty()) return std::nullopt;
   return fmt::format(
       "The cost of this owned fleet leaves out what has no price. Give {}, if only as 0.",

@@ -126,6 +126,9 @@ TEST_F(Buying, ProvisionTellsWhatToBuyAndWhatAStepDoes) {
     EXPECT_EQ(values, winner.at("values"));
   }
   EXPECT_GE(result.at("steps").size(), 5);
+  EXPECT_EQ(result.at("steps").at(0).at("metrics"), winner.at("metrics"));
+  for (const Json& next : result.at("runners_up"))
+    EXPECT_GE(next.at("replications"), winner.at("replications"));
   EXPECT_THAT(shown("answer"), AllOf(StartsWith("Keep "), HasSubstr(" in stock (@tray)")));
   const std::string top = shown("text").substr(0, shown("text").find("One step fewer"));
   EXPECT_THAT(top, AllOf(HasSubstr("Cost of a productive GPU-hour"), HasSubstr(" EUR"),
@@ -143,6 +146,13 @@ TEST_F(Buying, ProvisionWithoutPricesTakesTheLeastHardware) {
   EXPECT_LE(found.at("winner").at("values").at("faults.shop.crews"), 2);
   EXPECT_THAT(output_of(command + "2>&1", 2), HasSubstr("Add a requirement"));
   EXPECT_THAT(output_of(command + "--require 'goodput>=99.99%'", 1), StartsWith("None of "));
+}
+
+TEST_F(Buying, ProvisionNamesTheSpareGpusThatWholeReplicasLeave) {
+  EXPECT_THAT(output_of("racksim provision buy-140k --set duration=2d --replications 2 --vary "
+                        "cluster.spares.domains=2 --vary faults.shop.crews=8 --vary "
+                        "faults.shop.parts.tray.stock=500 --set job.work=1d"),
+              StartsWith("Keep 8 spare GPUs a rack, 2 spare racks (18 in all), 500"));
 }
 
 TEST_F(Buying, ASweepShowsCostAndShortageWhereTheyVary) {

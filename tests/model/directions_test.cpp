@@ -66,7 +66,7 @@ std::vector<Mechanism> mechanisms() {
           switched("bad_checkpoints", "JOB.checkpoint.bad", "0.000000001%"),
           switched("planned_stop", "maintenance.stops", "[{at: 1y, length: 1h}]"),
           switched("rollout", "maintenance.rollouts", "[{at: 1y}]"),
-          switched("power", "power", "{}"),
+          {"power", {"power=null", "cost.kwh=null"}, {"power={}"}},
           in_power("site_limit", "limits: {site: 100%}"),
           in_power("building_limit", "limits: {building: 100%}"),
           in_power("domain_limit", "limits: {domain: 100%}"),

@@ -54,7 +54,8 @@ TEST(OwnedFleet, PaysForItsWriteOffStockPartsCrewsAndEnergy) {
 TEST(OwnedFleet, NamesThePricesThatItLacks) {
   const Timeline run({{10, "host", 16, 5}},
                      {"platforms.clemente.purchase_price=1", "cost.crew_hour=0"});
-  EXPECT_THAT(run.result().warnings(), Contains(HasSubstr("Give `cost.kwh`, if only as 0")));
+  EXPECT_THAT(run.result().warnings(),
+              Contains(HasSubstr("Give `cost.kwh` with `power: {}`, if only as 0")));
 }
 
 TEST(Prices, ThatContradictEachOtherAreRefused) {

@@ -43,7 +43,14 @@ TEST(Pooling, TheDesignThatEndsSoonerWinsAComparison) {
                            Settings{"cluster.spares.domains=2%", "job.recovery.restart=65min"})};
   EXPECT_THAT(
       answer_of(lean, spared),
-      ::testing::ContainsRegex("goodput is .* higher; it ends .* sooner and costs .* less"));
+      ::testing::ContainsRegex("GPU-hour is .* lower; it ends .* sooner and costs .* less$"));
+}
+
+TEST(Pooling, AComparisonSaysThatASmallerJobHasLessWork) {
+  const Contender whole{"whole", prometheus(a_day_of_work)};
+  const Contender half{"half", prometheus(a_day_of_work + Settings{"job.gpus=16384"})};
+  EXPECT_THAT(answer_of(whole, half),
+              ::testing::EndsWith("less, for 50.0% fewer GPU-hours of work"));
 }
 
 // Under drift, most of the worst hours lie in a few runs.

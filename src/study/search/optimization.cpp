@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "study/comparison.hpp"
@@ -164,6 +165,7 @@ class Search {
     const bool is_first = trials_.empty();
     Result paired = run_afresh(
         point, is_first ? point.summary.replications : trials_.front().paired.replications());
+    if (!is_first && relegate(point, paired)) return;
     Result extended = paired;
     const Showing showing = show_requirements(extended);
     Point fresh{point.number, summarize(extended)};
@@ -179,11 +181,42 @@ class Search {
     }
   }
 
+  // Sets a design among the runners-up, or drops it, if it is clearly worse than the leader.
+  bool relegate(const Point& point, const Result& paired) {
+    const Trial trial{{point.number, summarize(paired)}, paired, paired};
+    const Trial& ahead = best_trial();
+    if (!is_clearly_better(ahead, trial) || cautious_score(trial) > cautious_score(ahead))
+      return false;
+    if (is_feasible(goal_, trial.point.summary)) found_.runners_up.push_back(trial.point);
+    return true;
+  }
+
   const Trial& best_trial() const {
     return *std::ranges::max_element(trials_, {},
                                      [&](const Trial& trial) { return cautious_score(trial); });
   }
   int leader() const { return best_trial().point.number; }
+
+  double first_score(int number) const {
+    return goal_.score(number, shortlist_.tried().at(number));
+  }
+
+  // Steps to the neighbour that looks best, for as long as one passes. A kind of step that has
+  // failed is not tried again on the way, since each failure takes many runs.
+  void climb() {
+    std::set<int> failed_steps;
+    for (;;) {
+      const int from = leader();
+      std::vector<int> near = shortlist_.neighbours_of(from);
+      std::erase_if(near, [&](int to) {
+        return failed_steps.contains(to - from) || !(first_score(to) > first_score(from));
+      });
+      if (near.empty()) return;
+      const int to = std::ranges::max(near, {}, [&](int number) { return first_score(number); });
+      confirm(in_full({to}).front());
+      if (leader() == from) failed_steps.insert(to - from);
+    }
+  }
 
   // By the next best whose intervals touch its own, and then by its neighbours until none beats it.
   void challenge_leader() {
@@ -191,12 +224,14 @@ class Search {
     std::vector<int> rivals = shortlist_.ranked();
     if (!tries_all_) rivals.resize(std::min(rivals.size(), most_rivals));
     for (int defender = -1; defender != leader(); rivals.clear()) {
+      climb();
       defender = leader();
       for (const int near : shortlist_.neighbours_of(defender)) {
         if (std::ranges::count(rivals, near) == 0) rivals.push_back(near);
       }
-      std::erase_if(rivals,
-                    [&](int rival) { return !may_match(rival, defender, shortlist_.tried()); });
+      std::erase_if(rivals, [&](int rival) {
+        return shortlist_.is_struck_off(rival) || !may_match(rival, defender, shortlist_.tried());
+      });
       for (const Point& rival : in_full(rivals)) {
         if (rival.summary.valid() && may_match(rival.number, defender, in_full_)) confirm(rival);
       }
@@ -226,7 +261,6 @@ class Search {
   void find_runners_up() {
     constexpr std::size_t wanted = 3;
     std::vector<Point>& next_best = found_.runners_up;
-    const Trial& winner = best_trial();
     std::size_t tries = 0;
     for (const int number : shortlist_.ranked()) {
       if (next_best.size() >= wanted || tries == 2 * wanted) break;
@@ -234,14 +268,18 @@ class Search {
           in_full_.contains(number) ? in_full_.at(number) : shortlist_.tried().at(number);
       if (!is_feasible(goal_, seen)) continue;
       ++tries;
-      const Result paired = run_afresh({number}, winner.paired.replications());
-      const Trial trial{{number, summarize(paired)}, paired, paired};
-      if (is_feasible(goal_, trial.point.summary) && is_clearly_better(winner, trial))
-        next_best.push_back(trial.point);
+      relegate({number}, run_afresh({number}, best_trial().paired.replications()));
     }
-    std::ranges::stable_sort(next_best, std::greater{},
-                             [&](const Point& point) { return score(point); });
+    const auto by_score = [&](const Point& point) { return score(point); };
+    std::ranges::stable_sort(next_best, std::greater{}, by_score);
     next_best.resize(std::min(next_best.size(), wanted));
+    // On fewer runs than the winner, one of them could show the better figure.
+    const int replications = best_trial().extended.replications();
+    for (Point& point : next_best) {
+      if (point.summary.replications < replications)
+        point.summary = summarize(run_afresh(point, replications));
+    }
+    std::ranges::stable_sort(next_best, std::greater{}, by_score);
   }
 
   Sweep sweep_;

@@ -14,6 +14,8 @@ namespace {
 
 // What has no price is kept as low as costs no more than this share of the objective.
 constexpr double worth_of_the_unpriced = 0.001;
+// Whole replicas may leave more GPUs spare than are asked for. Then the true number should win.
+constexpr double tie_breaker = 1e-10;
 
 // A productive hour is worth more in some designs where the slice changes the GPUs' speed.
 std::string usual_objective(const Plan& plan, const ProvisionOrder& order) {
@@ -54,6 +56,8 @@ Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan
     double weight = 1;
     for (std::size_t axis = 0; const std::size_t position : grid.positions(point)) {
       const SupplyRange& range = ranges[axis++];
+      if (range.axis.key == "cluster.spares.gpus_per_domain")
+        weight -= tie_breaker * static_cast<double>(position);
       if (!range.has_a_price)
         weight += worth_of_the_unpriced * static_cast<double>(position) /
                   static_cast<double>(range.axis.values.size());
@@ -97,7 +101,9 @@ void try_steps(Provision& result) {
   sweep.options.precision.reset();
   sweep.options.outlook = result.goal.needs_outlook();
   std::vector<Point> points =
-      run_points(sweep, numbers, {{"seed=" + std::to_string(result.found.fresh_seed)}});
+      run_points(sweep, numbers,
+                 {{"seed=" + std::to_string(result.found.fresh_seed)},
+                  {"replications=" + std::to_string(result.found.result.value().replications())}});
   for (std::size_t index = 0; index < result.steps.size(); ++index)
     result.steps[index].point = std::move(points[index]);
 }

@@ -29,7 +29,7 @@ struct Provision {
   Sweep sweep;  // Of the ranges that were searched.
   Goal goal;
   Optimization found;
-  std::vector<Step> steps;  // On the same faults. The first is the winner itself.
+  std::vector<Step> steps;  // On the winner's faults. The first is the winner itself.
   std::vector<std::string> warnings;
 };
 

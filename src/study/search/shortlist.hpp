@@ -23,6 +23,7 @@ class Shortlist {
   // The best that may meet the requirements and has not been struck off.
   std::optional<int> best();
   void strike_off(int point) { struck_off_.insert(point); }
+  bool is_struck_off(int point) const { return struck_off_.contains(point); }
   // For a design that longer runs did not show to meet the requirements. Others that did not do
   // better on the first look, by as much as it lacks, are put aside.
   void learn_from_failure(int point, const Summary& known);

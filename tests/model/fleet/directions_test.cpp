@@ -54,7 +54,8 @@ std::vector<SizedJobs> sized_jobs(int count, const std::function<std::string(std
                                   const std::string& pool) {
   std::vector<SizedJobs> found;
   for (const int seed : random_seeds(count)) {
-    SizedJobs sized{write(seed), {"faults.script=null", "faults.trace=null", "power=null"}};
+    SizedJobs sized{write(seed),
+                    {"faults.script=null", "faults.trace=null", "power=null", "cost.kwh=null"}};
     const SharedScenario scenario = scenario_from(sized.text);
     if (scenario->cluster.buildings.empty()) continue;
     for (std::size_t index = 0; index < scenario->cluster.buildings.size(); ++index)

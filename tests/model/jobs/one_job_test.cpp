@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/json/json.hpp"
+#include "results/shop_warnings.hpp"
 #include "results/warnings.hpp"
 #include "scenario/builtins.hpp"
 #include "scenario/yaml/json.hpp"
@@ -28,7 +29,8 @@ double expect_same_under_jobs(const SharedScenario& scenario) {
     EXPECT_EQ(named.at(field), value) << field;
   }
   // The moved scenario is written out as in a result, so none of its keys count as the user's.
-  EXPECT_EQ(named.at("warnings").size(), warnings_on_run(under_job).size());
+  EXPECT_EQ(named.at("warnings").size(), warnings_on_run(under_job).size() +
+                                             (warning_of_missing_prices(*under_job.plan) ? 1 : 0));
   const Json& own = named.at("jobs").at("only");
   for (const char* field : {"ledger", "causes", "finish", "rl", "serving"})
     EXPECT_EQ(own.at(field), plain.at(field)) << field;
