@@ -45,7 +45,7 @@ std::string in_sentence(std::string label) {
 std::string describe_design(const Grid& grid, int point) {
   std::vector<std::string> parts;
   for (const std::string& value : grid.values(point))
-    parts.push_back(in_sentence(label_of_key(grid.axes()[parts.size()].key)) + " " + value);
+    parts.push_back(in_sentence(label_of_key(grid.axes()[parts.size()].key)) + " = " + value);
   return all_of(parts);
 }
 

@@ -24,11 +24,11 @@ FigureSection rl_figures() {
   };
   using Counted = const JobTally&;
   add("trainer_goodput", "Goodput of the trainer", percent_unit, Better::higher,
-      "The `productive` share of the trainer's GPU time.",
+      "The productive share of the trainer's GPU time.",
       [](const JobPlan&, Counted job) { return productive_share_of(job.trainer); })
       .falls_with_faults = true;
   add("worker_goodput", "Goodput of the workers", percent_unit, Better::higher,
-      "The `productive` share of the rollout workers' GPU time.",
+      "The productive share of the rollout workers' GPU time.",
       [](const JobPlan&, Counted job) { return productive_share_of(job.workers()); })
       .falls_with_faults = true;
   add("steps_per_hour", "Training steps", "steps/h", Better::higher,

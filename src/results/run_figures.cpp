@@ -93,7 +93,7 @@ Figure falling_with_faults(Figure figure) {
 
 void add_goodput_figures(std::vector<Figure>& all) {
   all.push_back(falling_with_faults({"goodput", "Goodput", percent_unit, Better::higher,
-                                     "The `productive` share of the job's GPU time.",
+                                     "The productive share of the job's GPU time.",
                                      share_in(Bucket::productive)}));
   all.push_back(of_fleet_alone(falling_with_faults(
       {"fleet_goodput", "Goodput with spares counted", percent_unit, Better::higher,

@@ -100,8 +100,19 @@ TEST_F(StudyPage, TwoKeysMakeAHeatMap) {
     EXPECT_EQ(page.values("heat-1", row, "value"),
               each(points(4 * row, 4), "/metrics/goodput/mean"));
   EXPECT_EQ(page.chart("heat-1").at("mark"), Json({{"x", 1}, {"y", 1}, {"text", ""}}));
-  EXPECT_EQ(shown("answer"),
-            "The highest goodput is 98.00%, at restart time 1min and checkpoint interval 25min");
+  EXPECT_EQ(
+      shown("answer"),
+      "The highest goodput is 98.00%, at restart time = 1min and checkpoint interval = 25min");
+}
+
+TEST_F(StudyPage, TheRowsOfASearchKeepTheirOrder) {
+  open(
+      "optimize rollback.yaml --vary job.checkpoint.interval=10min:40min:2min --vary "
+      "job.recovery.restart=1min:7min:1min --maximize goodput");
+  EXPECT_THAT(shown("text"), HasSubstr("Blank cells were not run."));
+  const std::vector<std::string> rows = page.chart("heat-1").at("y").at("labels");
+  EXPECT_GT(rows.size(), 3);
+  EXPECT_TRUE(std::ranges::is_sorted(rows)) << ::testing::PrintToString(rows);
 }
 
 TEST_F(StudyPage, AZippedSweepNamesBothKeysAndItsTies) {

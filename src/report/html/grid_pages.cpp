@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
@@ -26,8 +27,15 @@ class Plane {
     for (std::size_t index = 0; index < axes.size() && !grid.is_zipped(); ++index) {
       if (axes[index].values.size() >= axes[along_].values.size()) along_ = index;
     }
+    // A search may have skipped a row's first columns, so the order comes from the grid.
+    std::set<int> first_of_rows;
     for (const Point& point : points) {
-      const auto [row, is_new] = row_numbers_.try_emplace(row_name(point.number), rows_.size());
+      std::vector<std::size_t> positions = grid.positions(point.number);
+      positions[along_] = 0;
+      first_of_rows.insert(grid.is_zipped() ? 0 : grid.point_at(positions));
+    }
+    for (const int point : first_of_rows) {
+      const auto [row, is_new] = row_numbers_.try_emplace(row_name(point), rows_.size());
       if (is_new) rows_.push_back(row->first);
     }
   }
@@ -172,6 +180,7 @@ class GridCharts {
       chart.mark = {static_cast<double>(plane_.column_of(best_->number)),
                     static_cast<double>(plane_.row_of(best_->number))};
     std::string caption = figure_named(statistic.figure).help + " Darker is higher, by rank.";
+    if (skips_some_) caption += " Blank cells were not run.";
     if (best_ != nullptr) caption += " The frame is the point that the title names.";
     page_.add_chart(label_of(statistic), caption, std::move(chart));
   }

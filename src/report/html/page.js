@@ -131,7 +131,8 @@
     const options = optionsOf(spec, describePoint(spec));
     options.interaction = {mode: 'nearest', intersect: false};
     options.scales.x.offset = spec.x.labels.length > 0;
-    options.scales.y.grace = '8%';
+    // A margin would take the axis of a share below 0% or above 100%.
+    options.scales.y.grace = spec.y.isShare ? 0 : '8%';
     options.spanGaps = spec.bridgesGaps;
     options.layout = {padding: {right: 16}};
     const datasets = spec.series.flatMap((series, index) => {
