@@ -151,7 +151,7 @@ double parse_seconds(std::string_view text) {
     const Decimal decimal = take_decimal(text);
     const std::size_t length = std::min(text.find_first_of("0123456789"), text.size());
     const std::string_view unit = trim(text.substr(0, length));
-    if (unit == ":") throw BadQuantity("write the units out, as in 1h30min");
+    if (unit == ":") throw BadQuantity("write the units out, as in 8h or 1h30min");
     seconds += std::abs(with_unit(decimal, unit, Dimension::time));
     text.remove_prefix(length);
   } while (!text.empty());

@@ -16,7 +16,8 @@
 namespace racksim {
 namespace {
 
-std::vector<Axis> inputs_of(const Arguments& arguments, const Draft& draft) {
+std::vector<Axis> inputs_of(const Arguments& arguments, const Draft& draft,
+                            const std::string& figure) {
   std::vector<Axis> axes = paired_axes_of(arguments);
   for (const Axis& axis : axes) {
     if (axis.values.size() != 2)
@@ -24,7 +25,8 @@ std::vector<Axis> inputs_of(const Arguments& arguments, const Draft& draft) {
              "expected two values, as KEY=LOW,HIGH. Use sweep for more");
   }
   if (axes.empty())
-    return usual_inputs(*draft.resolve(), share_flag(arguments, "--change", "0.1%", "99%", 0.25));
+    return usual_inputs(*draft.resolve(), figure,
+                        share_flag(arguments, "--change", "0.1%", "99%", 0.25));
   if (arguments.has("--change"))
     refuse(Origin::in("--change"), "", "it has no effect beside --vary. Drop one of the two");
   return axes;
@@ -53,7 +55,7 @@ Sensitivity rank(const Arguments& arguments, const Draft& draft) {
   ProgressBar bar("inputs");
   RunOptions options = run_options_of(arguments);
   options.execution.on_progress = [&](int done, int all) { bar.show(done, all); };
-  return rank_inputs(draft, inputs_of(arguments, draft), figure, options);
+  return rank_inputs(draft, inputs_of(arguments, draft, figure), figure, options);
 }
 
 ExitStatus sensitivity(const Arguments& arguments) {

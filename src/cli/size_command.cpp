@@ -29,9 +29,11 @@ WithSettings scenario_to_size(const Arguments& arguments) {
 
 // The buildings are sized anew, since the purchase takes the place of a given fleet.
 Layout layout_for_purchase(int bought, const Arguments& arguments, const WithSettings& scenario) {
+  std::vector<Setting> anew{{"cluster.buildings=null", "--bought"}};
   const auto with_gpus = [&](int gpus) {
-    return scenario(
-        {{"job.gpus=" + std::to_string(gpus), "--bought"}, {"cluster.buildings=null", "--bought"}});
+    std::vector<Setting> settings = anew;
+    settings.push_back({"job.gpus=" + std::to_string(gpus), "--bought"});
+    return scenario(settings);
   };
   const SharedScenario given =
       arguments.has("SCENARIO") ? scenario({}) : scenario({{"job.gpus=1", "--bought"}});
@@ -39,6 +41,12 @@ Layout layout_for_purchase(int bought, const Arguments& arguments, const WithSet
       given->platforms_in_use().size() > 1) {
     refuse(Origin::in("--bought"), "",
            "it sizes one training job on one platform. Name a scenario with such a `job`, or none");
+  }
+  // With given buildings, a number of spare domains is that of each pool.
+  if (const Amount& spares = given->cluster.spares.domains;
+      !given->cluster.buildings.empty() && !spares.share) {
+    const int pools = largest_within(bought, *given, with_gpus).pools.size();
+    anew.push_back({"cluster.spares.domains=" + std::to_string(spares.count * pools), "--bought"});
   }
   return largest_within(bought, *given, with_gpus);
 }

@@ -90,7 +90,7 @@ ExitStatus sweep(const Arguments& arguments) {
     deliver(output, sweep_text(asked.grid, points, named));
   } else if (format == Format::xlsx) {
     refuse_if_none_is_valid(points);
-    deliver(output, sweep_xlsx(asked, points, arguments.words));
+    deliver(output, sweep_xlsx(asked, points, named, arguments.words));
   } else {
     deliver(output, format == Format::json ? sweep_json(asked.grid, points)
                                            : sweep_csv(asked.grid, points));

@@ -10,6 +10,7 @@
 #include "report/outlook_words.hpp"
 #include "report/text/run_text.hpp"
 #include "results/shop_figures.hpp"
+#include "results/shop_warnings.hpp"
 
 namespace racksim {
 namespace {
@@ -72,6 +73,8 @@ std::vector<KeyFigure> key_figures(const Result& result) {
     const Estimate drawn = result.figure(in_outlook(leading));
     figures.push_back({label_of_figure(in_outlook(leading)),
                        percent(drawn.p5, 1) + " to " + percent(drawn.p95, 1), "from P5 to P95"});
+    if (result.figure(leading).mean > drawn.p95)
+      figures.back().remark += "; the stated inputs are hopeful";
   }
   for (const KeyFigure& figure : cost_and_date(result)) figures.push_back(figure);
   if (!result.scenario().cluster.buildings.empty())
@@ -79,6 +82,9 @@ std::vector<KeyFigure> key_figures(const Result& result) {
   KeyFigure& shortage = figures.emplace_back(with_interval(result, "hardware_short_chance"));
   if (const double share = result.figure("hardware_short_share").mean; share > 0)
     shortage.remark = "short for " + percent(share) + " of the time";
+  if (const double lost = share_without_hardware(result);
+      2 * lost < result.figure("hardware_short_share").mean)
+    shortage.remark += ", which loses at most " + percent(lost);
   return figures;
 }
 

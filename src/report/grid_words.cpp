@@ -52,7 +52,11 @@ std::string describe_requirements(const Goal& goal) {
 // "19 spare racks", or "1 spare rack".
 std::string so_many(const Grid& grid, int point, std::size_t axis) {
   const std::string value = grid.values(point)[axis];
-  std::string things = in_sentence(label_of_key(grid.axes()[axis].key)) + " ";
+  const std::string& key = grid.axes()[axis].key;
+  std::string things = in_sentence(label_of_key(key)) + " ";
+  const bool counts_things = key == "cluster.spares.domains" || key.ends_with(".gpus_per_domain") ||
+                             key.ends_with(".stock") || key.ends_with(".crews");
+  if (!counts_things) return things + "= " + value;
   if (const auto plural = things.find("s "); value == "1" && plural != std::string::npos)
     things.erase(plural, 1);
   return value + " " + std::string(trim(things));

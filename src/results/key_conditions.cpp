@@ -102,7 +102,8 @@ namespace needs {
 constexpr std::string_view late = "the run ends first. Raise `duration`";
 constexpr Need date{
     [](const KeyInPlan& key) {
-      return holds_a_date(key.scenario.document) ||
+      const std::optional<CrewShift>& shift = key.scenario.faults.shop.shift;
+      return holds_a_date(key.scenario.document) || (shift && shift->days < 7) ||
              key.any_job([](const JobPlan& job) { return job.training.work.has_value(); });
     },
     "no key is a date, and no work has an end to date. Give a date, as under `maintenance`"};

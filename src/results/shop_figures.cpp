@@ -87,7 +87,7 @@ FigureSection shop_figures() {
       "The repair shop",
       "shop.",
       false,
-      {{"reserve", "Spares and stock", percent_unit, Better::lower,
+      {{"reserve", "Share of spares and stock", percent_unit, Better::lower,
         "The spare GPUs and the stock of parts, as a share of the GPUs that the job uses. A part "
         "counts as the GPUs of the host or domain that it mends, and else as one.",
         hardware_in_reserve, Estimation::fixed},

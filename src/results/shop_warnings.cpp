@@ -9,6 +9,15 @@
 
 namespace racksim {
 
+double share_without_hardware(const Result& result) {
+  if (!std::ranges::all_of(result.plan->jobs, &JobPlan::trains))
+    return result.figure("hardware_short_share").mean;
+  double lost = 0;
+  for (const std::string bucket : {"waiting", "replica_out", "slowdown"})
+    lost += result.figure("ledger." + bucket).mean;
+  return std::min(lost, result.figure("hardware_short_share").mean);
+}
+
 std::optional<std::string> warning_of_bottleneck(const Result& result) {
   constexpr double telling_share = 0.25;  // Of the open repairs.
   constexpr double overworked = 0.95;
@@ -20,7 +29,9 @@ std::optional<std::string> warning_of_bottleneck(const Result& result) {
   const double for_parts =
       result.scenario().faults.shop.parts.empty() ? 0 : mean("shop.awaiting_parts") / open;
   const double utilisation = mean("shop.crew_utilisation");
-  const bool is_short = mean("hardware_short_share") > often_short;
+  constexpr double telling_loss = 0.01;
+  const bool is_short =
+      mean("hardware_short_share") > often_short && share_without_hardware(result) > telling_loss;
   const bool has_shift = result.scenario().faults.shop.shift.has_value();
   const bool lacks_crews =
       utilisation > overworked || (is_short && (!has_shift || utilisation > 0.8));
@@ -30,7 +41,14 @@ std::optional<std::string> warning_of_bottleneck(const Result& result) {
         "open repairs wait for one. Raise `faults.shop.crews`.",
         100 * utilisation, 100 * for_crews);
   }
-  if (!is_short || !(std::max(for_crews, for_parts) > telling_share)) return std::nullopt;
+  if (!is_short) return std::nullopt;
+  if (!(std::max(for_crews, for_parts) > telling_share)) {
+    if (share_without_hardware(result) < telling_share) return std::nullopt;
+    return fmt::format(
+        "There are too few spares: hardware is short for {:.0f}% of the time, though few repairs "
+        "wait. Keep more spares, or shorten the repairs.",
+        100 * mean("hardware_short_share"));
+  }
   if (for_crews > for_parts) {
     return fmt::format(
         "Hardware is short while {:.0f}% of the open repairs wait for the crews' shift. Lengthen "
@@ -41,7 +59,7 @@ std::optional<std::string> warning_of_bottleneck(const Result& result) {
       std::ranges::max(spare_parts_of(result), {}, &SparePartResult::awaited);
   return fmt::format(
       "There are too few parts: {:.0f}% of the open repairs wait for one. Raise "
-      "`faults.shop.parts.{}.stock`.",
+      "`faults.shop.parts.{}.stock`, or keep more spares.",
       100 * for_parts, printable(scarcest.given->name));
 }
 

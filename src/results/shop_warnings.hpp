@@ -8,6 +8,9 @@
 
 namespace racksim {
 
+// The most that the jobs can have lost for lack of hardware, as a share of their time.
+double share_without_hardware(const Result& result);
+
 // If it is the crews, their shift or the stock that keeps hardware from the jobs.
 std::optional<std::string> warning_of_bottleneck(const Result& result);
 

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "racksim/input_error.hpp"
+#include "results/figures.hpp"
 #include "scenario/keys/keys.hpp"
 
 namespace racksim {
@@ -60,6 +61,34 @@ void add_spares(const Scenario& scenario, double change, std::vector<Axis>& axes
     around("cluster.spares.gpus_per_domain", spares.gpus_per_domain.value_or(0), host);
 }
 
+void add_supply(const Scenario& scenario, double change, std::vector<Axis>& axes) {
+  const auto add_count = [&](const std::string& key, int count) {
+    const int step = std::max(1, share_up(change, count));
+    axes.push_back({key,
+                    {std::to_string(std::max(std::min(count, 1), count - step)),
+                     std::to_string(count + step)}});
+  };
+  const RepairShop& shop = scenario.faults.shop;
+  if (shop.crews) add_count("faults.shop.crews", *shop.crews);
+  for (const SparePart& part : shop.parts)
+    add_count("faults.shop.parts." + part.name + ".stock", part.stock);
+}
+
+void add_prices(const Scenario& scenario, double change, std::vector<Axis>& axes) {
+  const auto add = [&](const std::string& key, std::optional<double> price) {
+    add_scaled(key, price.value_or(0), Dimension::number, change, axes);
+  };
+  for (const Platform* platform : scenario.platforms_in_use()) {
+    add("platforms." + platform->name + ".price", platform->price);
+    add("platforms." + platform->name + ".purchase_price", platform->purchase_price);
+  }
+  for (const SparePart& part : scenario.faults.shop.parts)
+    add("faults.shop.parts." + part.name + ".price", part.price);
+  add("cost.crew_hour", scenario.cost.crew_hour);
+  add("cost.kwh", scenario.cost.kwh);
+  add_scaled("cost.lifetime", to_seconds(scenario.cost.lifetime), Dimension::time, change, axes);
+}
+
 // These have no unit by which add_quantities() would know them.
 void add_serving_amounts(const Job& job, double change, std::vector<Axis>& axes) {
   if (!job.serving) return;
@@ -88,7 +117,7 @@ std::string Influence::why_left_out() const {
   return "Left out " + key + ": " + join(split(error, '\n'), "; ");
 }
 
-std::vector<Axis> usual_inputs(const Scenario& scenario, double change) {
+std::vector<Axis> usual_inputs(const Scenario& scenario, const std::string& figure, double change) {
   std::vector<Axis> axes;
   std::vector<std::string> sections{scenario.job_names().empty() ? "job" : "jobs", "faults",
                                     "cluster"};
@@ -100,6 +129,8 @@ std::vector<Axis> usual_inputs(const Scenario& scenario, double change) {
   }
   for (const Job& job : scenario.jobs) add_serving_amounts(job, change, axes);
   add_spares(scenario, change, axes);
+  add_supply(scenario, change, axes);
+  if (figure_named(figure).is_money()) add_prices(scenario, change, axes);
   return axes;
 }
 

@@ -30,7 +30,7 @@ struct Sensitivity {
 };
 
 // The scenario's times, sizes, rates and spares, each less and more by the share `change`.
-std::vector<Axis> usual_inputs(const Scenario& scenario, double change);
+std::vector<Axis> usual_inputs(const Scenario& scenario, const std::string& figure, double change);
 
 // Each axis has two values. Progress counts the axes.
 Sensitivity rank_inputs(const Draft& draft, const std::vector<Axis>& axes,

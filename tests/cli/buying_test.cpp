@@ -155,6 +155,37 @@ TEST_F(Buying, ProvisionNamesTheSpareGpusThatWholeReplicasLeave) {
               StartsWith("Keep 8 spare GPUs a rack, 2 spare racks (18 in all), 500"));
 }
 
+TEST_F(Buying, ProvisionSaysWhyItHasNoAnswer) {
+  const auto told = [&](const std::string& flags, int status) {
+    return output_of("racksim provision own.yaml " + flags + " 2>&1", status);
+  };
+  EXPECT_THAT(told("--vary crews=1,2", 2), HasSubstr("faults.shop.crews"));
+  EXPECT_THAT(told("--vary faults.shop.hands_on=1h,2", 2), HasSubstr("it needs a unit"));
+  EXPECT_THAT(told("--set platforms=null --set cost=null --minimize cost.total", 2),
+              HasSubstr("`purchase_price`"));
+  EXPECT_THAT(told("--require 'goodput>=99.99%'", 1), HasSubstr("More spares would not help"));
+}
+
+TEST_F(Buying, SensitivityMovesTheStockAndForMoneyThePrices) {
+  const auto swings = [&](const std::string& figure) {
+    std::map<std::string, double> found;
+    const Json ranked =
+        Json::parse(output_of("racksim sensitivity own.yaml --format json --figure " + figure));
+    for (const Json& input : ranked.at("inputs"))
+      found[input.at("key")] = input.at("swing").at("mean");
+    return found;
+  };
+  const auto of_purchase = swings("cost.purchase");
+  EXPECT_NEAR(of_purchase.at("platforms.clemente.purchase_price"), 17 * 3e6 / 2, 1);
+  EXPECT_NEAR(of_purchase.at("faults.shop.parts.@tray.stock"), (7 - 3) * 1e5, 1);
+  EXPECT_FALSE(swings("goodput").contains("cost.kwh"));
+}
+
+TEST_F(Buying, ASumMayBeWrittenInMillions) {
+  EXPECT_EQ(output_of("racksim run own.yaml --set platforms.clemente.purchase_price=3M"),
+            output_of("racksim run own.yaml"));
+}
+
 TEST_F(Buying, ASweepShowsCostAndShortageWhereTheyVary) {
   const std::string sweep =
       "racksim sweep own.yaml --set cluster.spares.gpus_per_domain=0 --vary "
@@ -183,6 +214,7 @@ TEST_F(Buying, APurchaseLeavesTheLargestJobThatFits) {
   EXPECT_EQ(bought.at("left_over_gpus"), 140'000 - 1944 * 72);
   EXPECT_GT(size("--gpus " + std::to_string(1906 * 64)).at("gpus"), 140'000);
   EXPECT_EQ(size("prometheus-32k --bought 140k").at("active_gpus"), 59 * 2048);
+  EXPECT_EQ(size("buy-140k --bought 140k").at("spare_domains"), 7 * 4);
   EXPECT_THAT(output_of("racksim size --bought 100 2>&1", 2),
               HasSubstr("takes 144 with its spares"));
 }

@@ -115,7 +115,7 @@ TEST(Sensitivity, RanksInputsByTheirSwing) {
   const Scratch scratch;
   const Draft draft(scratch.write("crashes.yaml", crashes), {});
   const Sensitivity ranked =
-      rank_inputs(draft, usual_inputs(*draft.resolve(), 0.25), "goodput", {});
+      rank_inputs(draft, usual_inputs(*draft.resolve(), "goodput", 0.25), "goodput", {});
   // The rate acts on all that faults cost, and of that the restart's 10 minutes are the most.
   EXPECT_EQ(ranked.influences[0].key, "faults.classes.crash.scale");
   EXPECT_EQ(ranked.influences[1].key, "job.recovery.restart");

@@ -137,6 +137,41 @@ TEST(Search, OptimizeAgreesWithTheWholeOfRandomGrids) {
   }
 }
 
+// Five runs seldom meet a shortage here, so a first look cannot tell safe designs from unsafe ones.
+TEST(Search, FindsTheCheapDesignWhereShortagesAreRare) {
+  const Scratch scratch;
+  const std::string path = scratch.write("rare.yaml", R"(
+duration: 140d
+replications: 20
+platforms: {clemente: {purchase_price: 3.6M}}
+faults:
+  classes: {tray: {component: host, mtbf: 612d, repair: 6h}}
+  shop:
+    crews: 1
+    hands_on: 2h
+    shift: {from: 8h, length: 10h, days: 5}
+    parts: {tray: {classes: [tray], lead: 20d, price: 20000}}
+job:
+  gpus: 2048
+  step: 10s
+  checkpoint: {interval: 10min, stall: 2s, persist: 1min}
+  recovery: {detect: 1min, restart: 6min}
+cost: {crew_hour: 120}
+)");
+  const Grid grid({parse_axis("cluster.spares.gpus_per_domain=4,8,12", {}),
+                   parse_axis("cluster.spares.domains=0:2:1", {}),
+                   parse_axis("faults.shop.parts.tray.stock=0:36:4", {}),
+                   parse_axis("faults.shop.crews=1,2", {})},
+                  false);
+  Goal goal = parse_objective("cost.per_productive_gpu_hour", false, grid, {});
+  goal.requirements.push_back(parse_requirement("goodput.p5>=98.5%", {}));
+  for (int seed = 1; seed <= studies_to_try() + 1; ++seed) {
+    SCOPED_TRACE(seed);
+    const Sweep sweep{Draft(path, {{"seed=" + std::to_string(seed)}}), grid};
+    expect_same_answer(optimize(sweep, goal), optimize(sweep, goal, Thoroughness::whole_grid));
+  }
+}
+
 TEST(Search, ProvisionAgreesWithTheWholeOfRandomGrids) {
   const Scratch scratch;
   for (int seed = 0; seed < studies_to_try(); ++seed) {

@@ -134,6 +134,10 @@ std::string provision_text(const Provision& provision) {
       wrap(answer_of(provision) + (found.winner ? ". " + reason_of(provision) : ""), "") +
       of_winner(grid, found);
   if (found.winner) {
+    if (const std::string crews = crews_of(found.result.value()); !crews.empty())
+      text += "\n" + wrap(crews, "");
+    if (const Rows parts = spare_part_rows(found.result.value()); !parts.empty())
+      text += "\n" + columns(parts, "lrrrr");
     const Rows steps = step_rows(provision);
     text += "\nOne step fewer and one more\n" +
             columns_under_labels(steps, "l" + std::string(steps.front().size() - 1, 'r'));

@@ -12,6 +12,7 @@
 #include "report/grid_words.hpp"
 #include "report/labels.hpp"
 #include "report/private_folders.hpp"
+#include "report/sweep_answer.hpp"
 #include "report/text/run_text.hpp"
 #include "report/xlsx/workbook.hpp"
 #include "results/shop_figures.hpp"
@@ -248,10 +249,13 @@ std::string compare_xlsx(const std::vector<Contender>& contenders, const Ranking
 }
 
 std::string sweep_xlsx(const Sweep& sweep, const std::vector<Point>& points,
+                       const std::optional<Statistic>& named,
                        const std::vector<std::string>& command) {
-  Book book =
-      points.empty() ? Book{} : book_of_grid(sweep, {}, {points}, first_valid_among(points));
-  book.answer = "A sweep of " + counted(std::ssize(points), "point");
+  if (points.empty()) return bytes_of_book({"This shard has no point"}, command);
+  const SweepAnswer best = best_of_sweep(sweep.grid, points, named);
+  Book book = book_of_grid(sweep, {}, {points}, best.point->number);
+  book.answer = best.sentence;
+  add_new(book.warnings, invalid_points(sweep.grid, points));
   return bytes_of_book(book, command);
 }
 

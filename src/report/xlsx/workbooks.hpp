@@ -13,6 +13,7 @@ std::string run_xlsx(const Result& result, const std::vector<std::string>& comma
 std::string compare_xlsx(const std::vector<Contender>& contenders, const Ranking& ranking,
                          const std::vector<std::string>& command);
 std::string sweep_xlsx(const Sweep& sweep, const std::vector<Point>& points,
+                       const std::optional<Statistic>& named,
                        const std::vector<std::string>& command);
 std::string optimize_xlsx(const Sweep& sweep, const Goal& goal, const Optimization& found,
                           const std::vector<std::string>& command);

@@ -3,10 +3,6 @@
 
 namespace racksim {
 
-Type<double> type::money() {
-  return type::number("0", "1e12");
-}
-
 Type<Costs> cost_keys() {
   Record<Costs> record;
   record.key("currency", &Costs::currency, type::text(),

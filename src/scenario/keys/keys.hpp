@@ -45,7 +45,6 @@ namespace type {
 Type<double> bandwidth();
 Type<double> distance();
 Type<int> planes();
-Type<double> money();
 }  // namespace type
 
 // This upload time applies only to a job without a model, so it cannot be a plain default.

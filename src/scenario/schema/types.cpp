@@ -161,6 +161,20 @@ Type<double> number(const std::string& least, const std::string& most) {
   return quantity(Dimension::number, least, most);
 }
 
+// It is read as 3.6M too, and spelled as a plain number.
+Type<double> money() {
+  constexpr double most = 1e12;
+  auto type = scalar<double>("a sum from 0 to 1e12, without its currency",
+                             [](const std::string& text, double& target) {
+                               target = within(parse_quantity(text, Dimension::amount), 0.0, most);
+                               return as_number(fmt::format("{}", target));
+                             });
+  type.shape.numeric = true;
+  type.shape.dimension = Dimension::amount;
+  type.shape.bounds = {0, most};
+  return type;
+}
+
 Type<double> share(const std::string& least, const std::string& most) {
   return quantity(Dimension::share, least, most);
 }

@@ -36,6 +36,7 @@ Type<std::int64_t> big_count(std::int64_t least, std::int64_t most);
 // Bounds are written as users write values.
 Type<double> quantity(Dimension dimension, const std::string& least, const std::string& most);
 Type<double> number(const std::string& least, const std::string& most);
+Type<double> money();
 Type<double> share(const std::string& least = "0%", const std::string& most = "100%");
 Type<Duration> duration(const std::string& least = "0s", const std::string& most = "100y");
 Type<Amount> count_or_share(int least, int most);

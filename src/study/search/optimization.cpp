@@ -52,6 +52,7 @@ class Search {
       confirm(in_full({*best}).front());
     }
     if (!trials_.empty()) {
+      recall_those_put_aside();
       challenge_leader();
       crown();
       find_runners_up();
@@ -218,11 +219,26 @@ class Search {
     }
   }
 
+  // A first look is too short to be sure that a design was rightly put aside. Each failure makes
+  // the next try a more modest one.
+  void recall_those_put_aside() {
+    constexpr int most_failures = 5;
+    for (int failures = 0; failures < most_failures;) {
+      const int from = leader();
+      const std::optional<int> next = shortlist_.safest_beyond(from, 0.5 / (1 + failures));
+      if (!next) return;
+      confirm(in_full({*next}).front());
+      failures = leader() == from ? failures + 1 : 0;
+    }
+  }
+
   // By the next best whose intervals touch its own, and then by its neighbours until none beats it.
   void challenge_leader() {
     constexpr std::size_t most_rivals = 6;
     std::vector<int> rivals = shortlist_.ranked();
     if (!tries_all_) rivals.resize(std::min(rivals.size(), most_rivals));
+    const std::vector<int> aside = shortlist_.put_aside_near(leader());
+    std::copy_n(aside.begin(), std::min(aside.size(), most_rivals), std::back_inserter(rivals));
     for (int defender = -1; defender != leader(); rivals.clear()) {
       climb();
       defender = leader();

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "results/figures.hpp"
 #include "results/shop_warnings.hpp"
 #include "study/search/supply_ranges.hpp"
 
@@ -108,49 +109,103 @@ void try_steps(Provision& result) {
     result.steps[index].point = std::move(points[index]);
 }
 
+// The search would look for valid designs all over its grid.
+void refuse_bad_values(const ProvisionOrder& order) {
+  const Grid given(order.axes, false, std::numeric_limits<int>::max());
+  for (std::size_t axis = 0; axis < order.axes.size(); ++axis) {
+    std::vector<std::size_t> positions(order.axes.size());
+    for (; positions[axis] < order.axes[axis].values.size(); ++positions[axis])
+      order.draft.resolve(given.settings(given.point_at(positions)));
+  }
+}
+
+void refuse_unanswerable(const Plan& plan, const ProvisionOrder& order) {
+  if (!plan.fails_at_random()) {
+    plan.scenario->refuse_key("faults",
+                              "nothing fails at random, so there is nothing to buy spares for. "
+                              "Add `faults.preset` or a class");
+  }
+  if (plan.scenario->cost.billed == Billed::job) {
+    plan.scenario->refuse_key("cost.billed",
+                              "the provider pays for the spares, so none is cheaper than another. "
+                              "Use `fleet` to see what the provider should buy");
+  }
+  if (order.requirements.empty() && !order.to_minimize && !has_prices_for_spares(plan)) {
+    refuse({}, "",
+           "without prices, the least hardware is none. Add a requirement, as in --require "
+           "'goodput.p5>=95%'");
+  }
+  std::vector<Statistic> asked;
+  if (order.to_minimize) asked.push_back(*order.to_minimize);
+  for (const Requirement& requirement : order.requirements) asked.push_back(requirement.statistic);
+  for (const Statistic& statistic : asked) {
+    if (figure_named(statistic.figure).is_money() && !has_prices_for_spares(plan))
+      refuse({}, statistic.figure,
+             "the hardware has no price. Give its platform a `price` or a `purchase_price`");
+  }
+}
+
+// What the tables do not show about the answer.
+void add_warnings(Provision& result, const std::vector<SupplyRange>& ranges, const Plan& plan) {
+  const Point& winner = result.found.winner.value();
+  for (const std::string& key : cramped_keys(result, ranges)) {
+    result.warnings.push_back(fmt::format(
+        "The answer has the highest `{}` that was tried. Give a wider range with --vary.",
+        printable(key)));
+  }
+  for (std::size_t axis = 0; const auto& [values, has_a_price, can_widen] : ranges) {
+    const std::string value = result.sweep.grid.values(winner.number)[axis++];
+    if (!has_a_price && has_prices_for_spares(plan)) {
+      result.warnings.push_back(
+          fmt::format("`{}` has no price, so it is only kept from growing beyond its use.",
+                      printable(values.key)));
+    }
+    if (values.key == "faults.shop.crews" && can_widen && value == values.values.front() &&
+        value != "1") {
+      result.warnings.push_back(
+          fmt::format("Fewer than {} crews were not tried: they would fall ever further behind the "
+                      "repairs of the whole fleet.",
+                      value));
+    }
+  }
+}
+
+void tell_if_spares_cannot_help(Provision& result) {
+  if (std::ranges::any_of(result.found.points,
+                          [&](const Point& point) {
+                            return point.summary["hardware_short_share"].estimate.mean == 0;
+                          }) &&
+      std::ranges::none_of(result.found.points, [&](const Point& point) {
+        return result.goal.may_be_met_by(point.summary);
+      })) {
+    result.warnings.emplace_back(
+        "More spares would not help, as designs that never run out fall short too. `racksim "
+        "sensitivity` shows what else matters.");
+  }
+}
+
 }  // namespace
 
 Provision provision(const ProvisionOrder& order) {
   const std::shared_ptr<Plan> plan =
       make_plan(order.draft.resolve(), {.most_events = order.options.most_events});
-  if (!plan->fails_at_random()) {
-    plan->scenario->refuse_key("faults",
-                               "nothing fails at random, so there is nothing to buy spares for. "
-                               "Add `faults.preset` or a class");
-  }
-  if (plan->scenario->cost.billed == Billed::job) {
-    plan->scenario->refuse_key("cost.billed",
-                               "the provider pays for the spares, so none is cheaper than another. "
-                               "Use `fleet` to see what the provider should buy");
-  }
-  if (order.requirements.empty() && !order.to_minimize && !has_prices_for_spares(*plan)) {
-    refuse({}, "",
-           "without prices, the least hardware is none. Add a requirement, as in --require "
-           "'goodput.p5>=95%'");
-  }
+  refuse_unanswerable(*plan, order);
+  refuse_bad_values(order);
   const Goal asked{.statistic = order.to_minimize, .requirements = order.requirements};
   constexpr double most_headroom = 10;
   for (double headroom = asked.needs_outlook() ? 3 : 1.25;; headroom *= 3) {
     const std::vector<SupplyRange> ranges = ranges_for(*plan, order, headroom);
     Provision result = search_within(ranges, *plan, order);
-    const std::vector<std::string> cramped = cramped_keys(result, ranges);
-    if (!cramped.empty() && 3 * headroom < most_headroom) continue;
-    if (!result.found.winner) return result;
+    if (!cramped_keys(result, ranges).empty() && 3 * headroom < most_headroom) continue;
+    if (!result.found.winner) {
+      tell_if_spares_cannot_help(result);
+      return result;
+    }
     try_steps(result);
     // Advice to buy more would contradict the answer, which has weighed that.
     std::erase(result.found.winner->summary.warnings,
                warning_of_bottleneck(result.found.result.value()));
-    for (const std::string& key : cramped) {
-      result.warnings.push_back(fmt::format(
-          "The answer has the highest `{}` that was tried. Give a wider range with --vary.",
-          printable(key)));
-    }
-    for (const SupplyRange& range : ranges) {
-      if (range.has_a_price || !has_prices_for_spares(*plan)) continue;
-      result.warnings.push_back(
-          fmt::format("`{}` has no price, so it is only kept from growing beyond its use.",
-                      printable(range.axis.key)));
-    }
+    add_warnings(result, ranges, *plan);
     return result;
   }
 }

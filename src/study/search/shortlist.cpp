@@ -239,6 +239,46 @@ std::vector<int> Shortlist::ranked() const {
   return left;
 }
 
+std::vector<int> Shortlist::put_aside() const {
+  std::vector<int> points;
+  for (const auto& [point, readings] : readings_) {
+    if (!is_struck_off(point) && !is_in_the_running(point)) points.push_back(point);
+  }
+  return points;
+}
+
+// Short runs may miss each shortage, so that many designs look alike. Of those the one that gains
+// least is taken, as it is likely to have the most in reserve.
+std::optional<int> Shortlist::safest_beyond(int leader, double share) const {
+  const auto gain = [&](int point) {
+    return readings_.at(point).front().value - readings_.at(leader).front().value;
+  };
+  std::vector<int> left = put_aside();
+  std::erase_if(left, [&](int point) { return !(gain(point) > 0); });
+  if (left.empty()) return std::nullopt;
+  const double least_gain = share * gain(std::ranges::max(left, {}, gain));
+  std::erase_if(left, [&](int point) { return gain(point) < least_gain; });
+  for (std::size_t criterion = 1; criterion <= bars_.size(); ++criterion) {
+    const auto room = [&](int point) { return readings_.at(point)[criterion].value; };
+    const Reading& top = readings_.at(std::ranges::max(left, {}, room))[criterion];
+    const double noise = std::isfinite(top.at_best) ? top.at_best - top.value : 0;
+    std::erase_if(left, [&](int point) { return room(point) < top.value - noise; });
+  }
+  return std::ranges::min(left, {}, gain);
+}
+
+std::vector<int> Shortlist::put_aside_near(int leader) const {
+  std::vector<int> left = put_aside();
+  std::erase_if(left, [&](int point) {
+    return std::ranges::any_of(std::span(readings_.at(point)).subspan(1),
+                               [](const Reading& room) { return room.value < 0; });
+  });
+  std::ranges::stable_sort(left, {}, [&](int point) {
+    return std::abs(readings_.at(point).front().value - readings_.at(leader).front().value);
+  });
+  return left;
+}
+
 std::vector<int> Shortlist::neighbours_of(int point) {
   std::vector<Positions> near;
   for (const std::size_t axis : ordered_) {

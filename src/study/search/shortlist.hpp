@@ -29,6 +29,11 @@ class Shortlist {
   void learn_from_failure(int point, const Summary& known);
   // Those that are left and not put aside, the best first.
   std::vector<int> ranked() const;
+  // Among those put aside, the likeliest to pass of the ones that go at least `share` of the way
+  // from `leader` to the best of them.
+  std::optional<int> safest_beyond(int leader, double share) const;
+  // Those put aside that seemed to meet the requirements, the nearest to its score first.
+  std::vector<int> put_aside_near(int leader) const;
   // Those that are left and lie one step from it along an ordered axis.
   std::vector<int> neighbours_of(int point);
 
@@ -51,6 +56,7 @@ class Shortlist {
   bool open_next_plane(int through);
   bool split_promising_cells(std::optional<int> front);
   std::optional<int> front() const;
+  std::vector<int> put_aside() const;
   const std::vector<Reading>* readings_at(const Positions& positions) const;
   double most_within(const Cell& cell, std::size_t criterion, double Reading::*reading) const;
   bool is_in_the_running(int point) const;

@@ -22,7 +22,7 @@ int round_step(double size) {
 
 // A Poisson number of this mean is next to never above it.
 double ample_for(double mean) {
-  return std::min<double>(mean + 5 * std::sqrt(mean) + 3, most_in_stock / 2);
+  return std::min<double>(mean + 5 * std::sqrt(mean) + 3, most_in_stock / 2.0);
 }
 
 // Whole numbers, whose steps are at most 2% of the value, but no finer than `finest`.

@@ -130,6 +130,27 @@ TEST(Bottleneck, IsNamedInPlaceOfWhatFollowsFromIt) {
   EXPECT_THAT(warnings("{hands_on: 1h, shift: {days: 1}}"),
               Contains(HasSubstr("wait for the crews' shift")));
   EXPECT_THAT(warnings("{crews: 30}"), ElementsAre());
+  EXPECT_THAT(run_yaml(one_fault_an_hour, {"duration=20d", "replications=2", "faults.shop.crews=30",
+                                           "cluster.spares.gpus_per_domain=0"})
+                  .warnings(),
+              ElementsAre(HasSubstr("too few spares")));
+}
+
+TEST(Bottleneck, IsNotNamedWhereAShortageCostsNextToNothing) {
+  const Result result =
+      run_yaml("extends: buy-140k", {"replications=2", "uncertain=null", "cluster.spares.domains=0",
+                                     "faults.shop.parts.tray.stock=500"});
+  EXPECT_GT(mean(result, "hardware_short_share"), 0.5);
+  EXPECT_THAT(result.warnings(), ElementsAre());
+}
+
+TEST(Crews, HaveTheWeekendThatTheStartGives) {
+  const Result result = run_yaml(
+      one_fault_an_hour, {"start=2027-01-02", "duration=2d", "replications=2",
+                          "cluster.spares.domains=20", "faults.shop={crews: 30, shift: {days: 5}}",
+                          "platforms.clemente.price=1", "cost.crew_hour=1"});
+  EXPECT_EQ(mean(result, "cost.crews"), 0);
+  EXPECT_THAT(result.warnings(), ::testing::Not(Contains(HasSubstr("`start`"))));
 }
 
 TEST(SpareParts, BadInputNamesItsRemedy) {
