@@ -160,7 +160,7 @@ TEST_F(Buying, ProvisionSaysWhyItHasNoAnswer) {
     return output_of("racksim provision own.yaml " + flags + " 2>&1", status);
   };
   EXPECT_THAT(told("--vary crews=1,2", 2), HasSubstr("faults.shop.crews"));
-  EXPECT_THAT(told("--vary faults.shop.hands_on=1h,2", 2), HasSubstr("it needs a unit"));
+  EXPECT_THAT(told("--vary faults.shop.hands_on=1,2", 2), HasSubstr("it needs a unit"));
   EXPECT_THAT(told("--set platforms=null --set cost=null --minimize cost.total", 2),
               HasSubstr("`purchase_price`"));
   EXPECT_THAT(told("--require 'goodput>=99.99%'", 1), HasSubstr("More spares would not help"));

@@ -176,7 +176,7 @@ void tell_if_spares_cannot_help(Provision& result) {
                             return point.summary["hardware_short_share"].estimate.mean == 0;
                           }) &&
       std::ranges::none_of(result.found.points, [&](const Point& point) {
-        return result.goal.may_be_met_by(point.summary);
+        return is_feasible(result.goal, point.summary);
       })) {
     result.warnings.emplace_back(
         "More spares would not help, as designs that never run out fall short too. `racksim "

@@ -150,7 +150,7 @@ jobs: {trainer: {gpus: 64}, feed: *ads, reels: *ads}
                 "--vary jobs.trainer.checkpoint.interval=1min,2h --html s.html && cat s.html"),
       ContainsRegex(
           "Where the most demand is served, the highest goodput with spares counted is [^<]*"
-          "boxes .feed. 8[^<]*boxes .reels. 8[^<]*interval .trainer. 2h"));
+          "boxes .feed. = 8[^<]*boxes .reels. = 8[^<]*interval .trainer. = 2h"));
 }
 
 }  // namespace
