@@ -127,8 +127,8 @@ TEST_F(Buying, ProvisionTellsWhatToBuyAndWhatAStepDoes) {
   }
   EXPECT_GE(result.at("steps").size(), 5);
   EXPECT_EQ(result.at("steps").at(0).at("metrics"), winner.at("metrics"));
-  for (const Json& next : result.at("runners_up"))
-    EXPECT_GE(next.at("replications"), winner.at("replications"));
+  const Json::json_pointer cost("/cost/per_productive_gpu_hour/mean");
+  for (const Json& next : result.at("runners_up")) EXPECT_GT(next.at(cost), winner.at(cost));
   EXPECT_THAT(shown("answer"), AllOf(StartsWith("Keep "), HasSubstr(" in stock (@tray)")));
   const std::string top = shown("text").substr(0, shown("text").find("One step fewer"));
   EXPECT_THAT(top, AllOf(HasSubstr("Cost of a productive GPU-hour"), HasSubstr(" EUR"),

@@ -49,7 +49,7 @@ class Search {
     while (trials_.empty()) {
       const std::optional<int> best = shortlist_.best();
       if (!best) break;
-      confirm(in_full({*best}).front());
+      confirm(*best);
     }
     if (!trials_.empty()) {
       recall_those_put_aside();
@@ -58,7 +58,7 @@ class Search {
       find_runners_up();
     }
     for (const auto& [number, summary] : shortlist_.tried())
-      found_.points.push_back({number, in_full_.contains(number) ? in_full_.at(number) : summary});
+      found_.points.push_back({number, best_known(number)});
     return std::move(found_);
   }
 
@@ -81,18 +81,19 @@ class Search {
     return points;
   }
 
-  std::vector<Point> in_full(const std::vector<int>& numbers) {
-    std::vector<int> missing;
-    for (const int number : numbers) {
-      if (brief_ == 0) in_full_.try_emplace(number, shortlist_.tried().at(number));
-      if (!in_full_.contains(number)) missing.push_back(number);
-    }
-    for (Point& point : run_points(sweep_, missing))
-      in_full_[point.number] = std::move(point.summary);
-    std::vector<Point> points;
-    points.reserve(numbers.size());
-    for (const int number : numbers) points.push_back({number, in_full_.at(number)});
-    return points;
+  // As far as it has been run on the scenario's own seed.
+  const Summary& best_known(int number) const {
+    return in_full_.contains(number) ? in_full_.at(number) : shortlist_.tried().at(number);
+  }
+
+  // Whether it may still win after all of its replications on that seed.
+  bool survives_in_full(int number) {
+    if (brief_ > 0) in_full_[number] = run_points(sweep_, {number}).front().summary;
+    const Summary& summary = best_known(number);
+    if (!summary.valid() || std::isnan(goal_.score(number, summary))) return false;
+    if (goal_.may_be_met_by(summary)) return true;
+    shortlist_.learn_from_failure(number, summary);
+    return false;
   }
 
   void refuse_unknown_jobs(const std::vector<Point>& points) const {
@@ -112,9 +113,9 @@ class Search {
     return goal_.maximize ? range : Range{-range.high, -range.low};
   }
 
-  bool may_match(int one, int other, const std::map<int, Summary>& summaries) const {
-    return goal_.scores(one, summaries.at(one)).high >=
-           goal_.scores(other, summaries.at(other)).low;
+  bool may_match(int one, int other) const {
+    return goal_.scores(one, shortlist_.tried().at(one)).high >=
+           goal_.scores(other, shortlist_.tried().at(other)).low;
   }
 
   // A design must not win by a mishap that happened not to come.
@@ -129,24 +130,25 @@ class Search {
            !trial.point.summary.lower_bound(*goal_.statistic);
   }
 
-  Result run_afresh(const Point& point, int replications) const {
+  Result run_afresh(int number, int replications) const {
     if (const auto share = goal_.statistic ? goal_.statistic->share() : std::nullopt)
       replications = std::max(replications, runs_to_bound(*share));
-    return run_plan(sweep_.plan(point.number, {{"seed=" + std::to_string(found_.fresh_seed)},
-                                               {"replications=" + std::to_string(replications)}}),
+    return run_plan(sweep_.plan(number, {{"seed=" + std::to_string(found_.fresh_seed)},
+                                         {"replications=" + std::to_string(replications)}}),
                     options_);
   }
 
-  // Doubles the replications while the noise leaves a requirement open.
-  Showing show_requirements(Result& result) const {
+  // If it `insists`, it doubles the replications while the noise leaves a requirement open.
+  Showing show_requirements(Result& result, bool insists) const {
     constexpr int most_growth = 16;
     int fewest = result.replications();
     for (const Requirement& requirement : goal_.requirements) {
       if (const auto share = requirement.statistic.share())
         fewest = std::max(fewest, runs_to_bound(*share));
     }
-    const int most = std::min(std::max({most_growth * result.replications(), 4 * fewest, 100}),
-                              most_replications(*result.plan, options_));
+    const int wanted =
+        insists ? std::max({most_growth * result.replications(), 4 * fewest, 100}) : fewest;
+    const int most = std::min(wanted, most_replications(*result.plan, options_));
     for (;;) {
       Showing showing = Showing::met;
       for (const Requirement& requirement : goal_.requirements)
@@ -157,34 +159,40 @@ class Search {
     }
   }
 
-  // Adds a trial if it is shown to meet the requirements on the fresh seed.
-  void confirm(const Point& point) {
-    shortlist_.strike_off(point.number);
-    if (!point.summary.valid() || std::isnan(score(point))) return;
-    if (!goal_.may_be_met_by(point.summary))
-      return shortlist_.learn_from_failure(point.number, point.summary);
+  Trial run_beside_leader(int number) const {
+    const int replications =
+        trials_.empty() ? best_known(number).replications : trials_.front().paired.replications();
+    const Result paired = run_afresh(number, replications);
+    return {{number, summarize(paired)}, paired, paired};
+  }
+
+  // Adds a trial if it is shown to meet the requirements on the fresh seed. Only one that would
+  // lead has to stand the full runs on the scenario's own seed too.
+  void confirm(int number) {
+    shortlist_.strike_off(number);
     const bool is_first = trials_.empty();
-    Result paired = run_afresh(
-        point, is_first ? point.summary.replications : trials_.front().paired.replications());
-    if (!is_first && relegate(point, paired)) return;
-    Result extended = paired;
-    const Showing showing = show_requirements(extended);
-    Point fresh{point.number, summarize(extended)};
-    if (showing != Showing::met) shortlist_.learn_from_failure(point.number, fresh.summary);
-    const bool looks_better =
-        is_first || score(point) > goal_.score(leader(), in_full_.at(leader()));
-    if (showing == Showing::met && !std::isnan(score(fresh))) {
-      trials_.push_back({std::move(fresh), std::move(paired), std::move(extended)});
+    if (is_first && !survives_in_full(number)) return;
+    Trial trial = run_beside_leader(number);
+    if (!is_first && relegate(trial)) return;
+    const bool would_lead = is_first || cautious_score(trial) > cautious_score(best_trial());
+    if (!is_first && would_lead && !survives_in_full(number)) return;
+
+    const Showing showing = show_requirements(trial.extended, would_lead || tries_all_);
+    trial.point.summary = summarize(trial.extended);
+    if (would_lead && showing != Showing::met)
+      shortlist_.learn_from_failure(number, trial.point.summary);
+    const bool looks_better = is_first || first_score(number) > first_score(leader());
+    if (showing == Showing::met && !std::isnan(score(trial.point))) {
+      trials_.push_back(std::move(trial));
     } else if (looks_better && showing == Showing::open) {
-      found_.borderline.push_back(std::move(fresh));
-    } else if (looks_better && is_feasible(goal_, point.summary)) {
-      found_.unconfirmed.push_back(std::move(fresh));
+      found_.borderline.push_back(std::move(trial.point));
+    } else if (looks_better && is_feasible(goal_, best_known(number))) {
+      found_.unconfirmed.push_back(std::move(trial.point));
     }
   }
 
   // Sets a design among the runners-up, or drops it, if it is clearly worse than the leader.
-  bool relegate(const Point& point, const Result& paired) {
-    const Trial trial{{point.number, summarize(paired)}, paired, paired};
+  bool relegate(const Trial& trial) {
     const Trial& ahead = best_trial();
     if (!is_clearly_better(ahead, trial) || cautious_score(trial) > cautious_score(ahead))
       return false;
@@ -214,7 +222,7 @@ class Search {
       });
       if (near.empty()) return;
       const int to = std::ranges::max(near, {}, [&](int number) { return first_score(number); });
-      confirm(in_full({to}).front());
+      confirm(to);
       if (leader() == from) failed_steps.insert(to - from);
     }
   }
@@ -227,7 +235,7 @@ class Search {
       const int from = leader();
       const std::optional<int> next = shortlist_.safest_beyond(from, 0.5 / (1 + failures));
       if (!next) return;
-      confirm(in_full({*next}).front());
+      confirm(*next);
       failures = leader() == from ? failures + 1 : 0;
     }
   }
@@ -246,11 +254,9 @@ class Search {
         if (std::ranges::count(rivals, near) == 0) rivals.push_back(near);
       }
       std::erase_if(rivals, [&](int rival) {
-        return shortlist_.is_struck_off(rival) || !may_match(rival, defender, shortlist_.tried());
+        return shortlist_.is_struck_off(rival) || !may_match(rival, defender);
       });
-      for (const Point& rival : in_full(rivals)) {
-        if (rival.summary.valid() && may_match(rival.number, defender, in_full_)) confirm(rival);
-      }
+      for (const int rival : rivals) confirm(rival);
     }
   }
 
@@ -280,11 +286,10 @@ class Search {
     std::size_t tries = 0;
     for (const int number : shortlist_.ranked()) {
       if (next_best.size() >= wanted || tries == 2 * wanted) break;
-      const Summary& seen =
-          in_full_.contains(number) ? in_full_.at(number) : shortlist_.tried().at(number);
-      if (!is_feasible(goal_, seen)) continue;
+      if (!is_feasible(goal_, best_known(number)) || first_score(number) == first_score(leader()))
+        continue;
       ++tries;
-      relegate({number}, run_afresh({number}, best_trial().paired.replications()));
+      relegate(run_beside_leader(number));
     }
     const auto by_score = [&](const Point& point) { return score(point); };
     std::ranges::stable_sort(next_best, std::greater{}, by_score);
@@ -292,8 +297,8 @@ class Search {
     // On fewer runs than the winner, one of them could show the better figure.
     const int replications = best_trial().extended.replications();
     for (Point& point : next_best) {
-      if (point.summary.replications < replications)
-        point.summary = summarize(run_afresh(point, replications));
+      if (point.summary.replications < replications && score(point) >= score(best_trial().point))
+        point.summary = summarize(run_afresh(point.number, replications));
     }
     std::ranges::stable_sort(next_best, std::greater{}, by_score);
   }
