@@ -74,7 +74,7 @@ std::vector<KeyFigure> key_figures(const Result& result) {
     figures.push_back({label_of_figure(in_outlook(leading)),
                        percent(drawn.p5, 1) + " to " + percent(drawn.p95, 1), "from P5 to P95"});
     if (result.figure(leading).mean > drawn.p95)
-      figures.back().remark += "; the stated inputs are hopeful";
+      figures.back().remark += ", as the stated inputs are hopeful";
   }
   for (const KeyFigure& figure : cost_and_date(result)) figures.push_back(figure);
   if (!result.scenario().cluster.buildings.empty())

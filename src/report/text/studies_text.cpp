@@ -48,7 +48,10 @@ std::string of_winner(const Grid& grid, const Optimization& found) {
   for (const auto& [label, value, remark] : key_figures(*found.result)) {
     const std::string both = remark.empty() ? value : fmt::format("{} ({})", value, remark);
     rows.push_back({label, display_width(both) <= widest ? both : value});
-    if (display_width(both) > widest) rows.push_back({"", remark});
+    if (display_width(both) <= widest) continue;
+    const std::size_t cut = remark.size() > widest ? remark.rfind(' ', widest) : std::string::npos;
+    rows.push_back({"", remark.substr(0, cut)});
+    if (cut != std::string::npos) rows.push_back({"", remark.substr(cut + 1)});
   }
   std::string flags = "To run it:";
   for (const Setting& setting : grid.settings(found.winner.value().number)) {
