@@ -80,11 +80,11 @@ std::vector<KeyFigure> key_figures(const Result& result) {
   if (!result.scenario().cluster.buildings.empty())
     figures.push_back(with_interval(result, "cluster.spare_domains"));
   KeyFigure& shortage = figures.emplace_back(with_interval(result, "hardware_short_chance"));
-  if (const double share = result.figure("hardware_short_share").mean; share > 0)
+  if (const double share = result.figure("hardware_short_share").mean; share > 0) {
     shortage.remark = "short for " + percent(share) + " of the time";
-  if (const double lost = share_without_hardware(result);
-      2 * lost < result.figure("hardware_short_share").mean)
-    shortage.remark += ", which loses at most " + percent(lost);
+    if (const double lost = share_without_hardware(result); 2 * lost < share)
+      shortage.remark += ", which loses at most " + percent(lost);
+  }
   return figures;
 }
 

@@ -281,6 +281,12 @@ std::string answer_of(const Grid& grid, const Goal& goal, const Optimization& fo
                                                : describe_requirements(goal));
 }
 
+const Point& point_to_show(const Optimization& found) {
+  if (found.winner) return *found.winner;
+  return *std::ranges::find_if(found.points,
+                               [](const Point& point) { return point.summary.valid(); });
+}
+
 std::vector<std::pair<std::string, std::vector<Point>>> findings_of(const Goal& goal,
                                                                     const Optimization& found) {
   return {{found.winner ? "Confirmed on fresh seeds" : "The nearest",

@@ -30,6 +30,8 @@ std::vector<std::string> invalid_points(const Grid& grid, const std::vector<Poin
 
 std::vector<Statistic> statistics_of(const Goal& goal, const std::vector<Point>& points);
 std::string answer_of(const Grid& grid, const Goal& goal, const Optimization& found);
+// The winner, or else the first valid point.
+const Point& point_to_show(const Optimization& found);
 // Groups of points, each under its heading.
 std::vector<std::pair<std::string, std::vector<Point>>> findings_of(const Goal& goal,
                                                                     const Optimization& found);

@@ -45,7 +45,7 @@ SweepAnswer best_of_sweep(const Grid& grid, const std::vector<Point>& points,
                       in_sentence(heading_of(leading, currency_of(points))),
                       show_statistic(leading, best->summary), describe_design(grid, best->number),
                       ties > 0 ? " and at " + counted(ties, "other point") : "");
-  return {best, has_best, answer};
+  return {leading, best, has_best, answer};
 }
 
 }  // namespace racksim

@@ -10,6 +10,7 @@
 namespace racksim {
 
 struct SweepAnswer {
+  Statistic by;
   const Point* point;
   bool has_the_figure;  // Otherwise no point has, and `point` is the first valid one.
   std::string sentence;

@@ -42,36 +42,36 @@ void add_quantities(const Node& node, const Shape& shape, const std::string& key
   }
 }
 
+void add_around(const std::string& key, int count, int step, int least, std::vector<Axis>& axes) {
+  axes.push_back(
+      {key, {std::to_string(std::max(least, count - step)), std::to_string(count + step)}});
+}
+
+void add_count(const std::string& key, int count, int least, double change,
+               std::vector<Axis>& axes) {
+  add_around(key, count, std::max(1, share_up(change, count)), least, axes);
+}
+
 void add_spares(const Scenario& scenario, double change, std::vector<Axis>& axes) {
   const Spares& spares = scenario.cluster.spares;
-  const auto around = [&](const char* key, int value, int step) {
-    axes.push_back(
-        {key, {std::to_string(std::max(0, value - step)), std::to_string(value + step)}});
-  };
   if (spares.domains.share) {
     add_scaled("cluster.spares.domains", spell_value(*spares.domains.share, Dimension::share),
                change, axes);
   } else {
-    around("cluster.spares.domains", spares.domains.count,
-           std::max(1, share_up(change, spares.domains.count)));
+    add_count("cluster.spares.domains", spares.domains.count, 0, change, axes);
   }
   int host = 1;
   for (const Platform& platform : scenario.platforms) host = std::max(host, platform.gpus_per_host);
   if (spares.gpus_per_domain > 0)
-    around("cluster.spares.gpus_per_domain", spares.gpus_per_domain.value_or(0), host);
+    add_around("cluster.spares.gpus_per_domain", spares.gpus_per_domain.value_or(0), host, 0, axes);
 }
 
 void add_supply(const Scenario& scenario, double change, std::vector<Axis>& axes) {
-  const auto add_count = [&](const std::string& key, int count) {
-    const int step = std::max(1, share_up(change, count));
-    axes.push_back({key,
-                    {std::to_string(std::max(std::min(count, 1), count - step)),
-                     std::to_string(count + step)}});
-  };
   const RepairShop& shop = scenario.faults.shop;
-  if (shop.crews) add_count("faults.shop.crews", *shop.crews);
+  if (shop.crews) add_count("faults.shop.crews", *shop.crews, 1, change, axes);
   for (const SparePart& part : shop.parts)
-    add_count("faults.shop.parts." + part.name + ".stock", part.stock);
+    add_count("faults.shop.parts." + part.name + ".stock", part.stock, std::min(part.stock, 1),
+              change, axes);
 }
 
 void add_prices(const Scenario& scenario, double change, std::vector<Axis>& axes) {

@@ -29,7 +29,8 @@ struct Sensitivity {
   std::vector<Influence> influences;  // The largest swing first.
 };
 
-// The scenario's times, sizes, rates and spares, each less and more by the share `change`.
+// The scenario's times, sizes, rates, spares, crews and stock, and its prices if the figure is
+// money. Each is less and more by the share `change`.
 std::vector<Axis> usual_inputs(const Scenario& scenario, const std::string& figure, double change);
 
 // Each axis has two values. Progress counts the axes.

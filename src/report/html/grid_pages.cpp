@@ -234,17 +234,11 @@ std::string close_page(Page& page, const Grid& grid, const Point& shown, const S
   return page.finish();
 }
 
-const Point& first_valid(const std::vector<Point>& points) {
-  return *std::find_if(points.begin(), points.end(),
-                       [](const Point& point) { return point.summary.valid(); });
-}
-
 }  // namespace
 
 std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
                        const std::optional<Statistic>& named, const CommandWords& command) {
-  const Statistic leading = named.value_or(Statistic{leading_figure(points), {}});
-  const auto [best, has_best, answer] = best_of_sweep(sweep.grid, points, named);
+  const auto [leading, best, has_best, answer] = best_of_sweep(sweep.grid, points, named);
   const Estimate& top = best->summary[leading.figure].estimate;
   const SharedScenario scenario = sweep.draft.resolve(sweep.grid.settings(best->number));
   Page page = open_page(answer, sweep.grid, points, *best, *scenario, command, {});
@@ -263,7 +257,7 @@ std::string sweep_html(const Sweep& sweep, const std::vector<Point>& points,
 std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimization& found,
                           const CommandWords& command) {
   const Point* const winner = found.winner ? &*found.winner : nullptr;
-  const Point& shown = winner != nullptr ? *winner : first_valid(found.points);
+  const Point& shown = point_to_show(found);
   const SharedScenario scenario = sweep.draft.resolve(sweep.grid.settings(shown.number));
   Page page =
       open_page(answer_of(sweep.grid, goal, found), sweep.grid, found.points, shown, *scenario,
@@ -287,7 +281,7 @@ std::string optimize_html(const Sweep& sweep, const Goal& goal, const Optimizati
 std::string provision_html(const Provision& provision, const CommandWords& command) {
   const Grid& grid = provision.sweep.grid;
   const Optimization& found = provision.found;
-  const Point& shown = found.winner ? *found.winner : first_valid(found.points);
+  const Point& shown = point_to_show(found);
   const SharedScenario scenario = provision.sweep.draft.resolve(grid.settings(shown.number));
   Page page(answer_of(provision),
             found.result ? scenario->label + ": " + subject_of(*found.result) : scenario->label,

@@ -49,9 +49,8 @@ std::string of_winner(const Grid& grid, const Optimization& found) {
     const std::string both = remark.empty() ? value : fmt::format("{} ({})", value, remark);
     rows.push_back({label, display_width(both) <= widest ? both : value});
     if (display_width(both) <= widest) continue;
-    const std::size_t cut = remark.size() > widest ? remark.rfind(' ', widest) : std::string::npos;
-    rows.push_back({"", remark.substr(0, cut)});
-    if (cut != std::string::npos) rows.push_back({"", remark.substr(cut + 1)});
+    for (const std::string& line : split(trim(wrap(remark, "", widest)), '\n'))
+      rows.push_back({"", line});
   }
   std::string flags = "To run it:";
   for (const Setting& setting : grid.settings(found.winner.value().number)) {

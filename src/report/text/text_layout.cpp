@@ -152,11 +152,11 @@ std::string shortened(std::string_view text, std::size_t width) {
   return std::string(cut_to_width(shown, width - 3)) + "...";
 }
 
-std::string wrap(std::string_view paragraph, std::string_view indent) {
+std::string wrap(std::string_view paragraph, std::string_view indent, std::size_t width) {
   std::string text;
   std::string line;
-  for (const std::string& word : words_of(paragraph, screen_width - indent.size())) {
-    if (!line.empty() && display_width(line) + 1 + display_width(word) > screen_width) {
+  for (const std::string& word : words_of(paragraph, width - indent.size())) {
+    if (!line.empty() && display_width(line) + 1 + display_width(word) > width) {
       text += line + "\n";
       line.clear();
     }

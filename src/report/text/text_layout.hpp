@@ -43,7 +43,8 @@ std::string columns_under_labels(const Rows& rows, std::string_view alignment);
 // The text is made printable, and is cut to end in "..." if it takes over `width` columns.
 std::string shortened(std::string_view text, std::size_t width);
 
-// The paragraph is made printable, and is broken into lines that fit the screen.
-std::string wrap(std::string_view paragraph, std::string_view indent);
+// The paragraph is made printable, and is broken into lines that fit the width.
+std::string wrap(std::string_view paragraph, std::string_view indent,
+                 std::size_t width = screen_width);
 
 }  // namespace racksim

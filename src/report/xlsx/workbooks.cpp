@@ -175,11 +175,6 @@ Book book_of_grid(const Sweep& sweep, const Row& remark_names, const PointGroup&
           .assumptions = assumptions_of(*sweep.draft.resolve(grid.settings(shown)))};
 }
 
-int first_valid_among(const std::vector<Point>& points) {
-  return std::ranges::find_if(points, [](const Point& point) { return point.summary.valid(); })
-      ->number;
-}
-
 Book book_of_search(const Sweep& sweep, const Goal& goal, const Optimization& found,
                     const std::vector<Step>& steps) {
   PointGroup group;
@@ -198,8 +193,7 @@ Book book_of_search(const Sweep& sweep, const Goal& goal, const Optimization& fo
                              : "one step more",
         "fresh");
   for (const Point& point : found.points) add(point, verdict_on(point, goal, found), "own");
-  Book book = book_of_grid(sweep, {"Verdict", "Seed"}, group,
-                           found.winner ? found.winner->number : first_valid_among(found.points));
+  Book book = book_of_grid(sweep, {"Verdict", "Seed"}, group, point_to_show(found).number);
   book.answer = answer_of(sweep.grid, goal, found);
   book.leading = found.result ? &*found.result : nullptr;
   if (found.winner) book.warnings = found.winner->summary.warnings;

@@ -171,13 +171,14 @@ void add_warnings(Provision& result, const std::vector<SupplyRange>& ranges, con
 }
 
 void tell_if_spares_cannot_help(Provision& result) {
-  if (std::ranges::any_of(result.found.points,
-                          [&](const Point& point) {
-                            return point.summary["hardware_short_share"].estimate.mean == 0;
-                          }) &&
-      std::ranges::none_of(result.found.points, [&](const Point& point) {
-        return is_feasible(result.goal, point.summary);
-      })) {
+  const auto never_runs_out = [](const Point& point) {
+    return point.summary["hardware_short_share"].estimate.mean == 0;
+  };
+  const auto meets_the_goal = [&](const Point& point) {
+    return is_feasible(result.goal, point.summary);
+  };
+  const std::vector<Point>& points = result.found.points;
+  if (std::ranges::any_of(points, never_runs_out) && std::ranges::none_of(points, meets_the_goal)) {
     result.warnings.emplace_back(
         "More spares would not help, as designs that never run out fall short too. `racksim "
         "sensitivity` shows what else matters.");
