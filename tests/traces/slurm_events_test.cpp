@@ -37,6 +37,8 @@ TEST(SlurmEvents, FitFindsJustTheFaults) {
     GTEST_SKIP() << "Slurm's accounting is not installed";
   scratch.succeed("source '" + source_path("tests/support/slurm.sh") + "' events\n" +
                   a_day_at_a_site);
+  // Slurm gives a future node a second row if the clock ticks while the cluster registers.
+  const int future_rows = std::stoi(scratch.succeed("grep -c FUTR ends.txt"));
   const std::string fit = "racksim fit --hosts 9 --gpus-per-host 8 --model poisson ";
   for (const std::string file : {"ends.txt", "durations.txt"}) {
     SCOPED_TRACE(scratch.read(file));
@@ -47,7 +49,7 @@ TEST(SlurmEvents, FitFindsJustTheFaults) {
     EXPECT_EQ(log["open_outages"], 1);
     EXPECT_EQ(log["planned_stops"].size(), 1);
     EXPECT_GE(log["rows_left_out"]["power_saving"], 2);
-    EXPECT_EQ(log["rows_left_out"]["not_installed"], 1);
+    EXPECT_EQ(log["rows_left_out"]["not_installed"], future_rows);
   }
   EXPECT_THAT(scratch.shell(fit + "relative.txt").err, ::testing::HasSubstr("SLURM_TIME_FORMAT"));
 }
