@@ -39,6 +39,12 @@ const std::vector<Case>& cases() {
   const auto grown = [](const char* name, const char* setting) {
     return Case{name, "prometheus-32k", {{"warmup=0s"}, {"replications=20"}, {setting}}};
   };
+  // With copies of 384 GPUs, each of 61 learners spills into the leased hall, where all rings meet.
+  const auto restarting = [](const char* name, const char* count, const char* copy) {
+    return Case{name,
+                "prometheus-1m",
+                {{"replications=1"}, {"job.recovery.replica=null"}, {count}, {copy}}};
+  };
   static const std::vector<Case> all = {
       {"exact-restart", RACKSIM_SOURCE_DIR "/tests/cases/exact-restart.yaml", {}},
       {"1m", "prometheus-1m", {{"replications=1"}}},
@@ -53,6 +59,8 @@ const std::vector<Case>& cases() {
         {"cluster.spares={gpus_per_domain: 0, domains: 0}"}}},
       {"1m-learners", "prometheus-1m", {{"replications=1"}, {"job.learners.count=8"}}},
       {"1m-61-learners", "prometheus-1m", {{"replications=1"}, {"job.learners.count=61"}}},
+      restarting("1m-12-restarting", "job.learners.count=12", "job.model.gpus=2048"),
+      restarting("1m-61-restarting", "job.learners.count=61", "job.model.gpus=384"),
       {"32k", "prometheus-32k", {}},
       {"step-1ms", "prometheus-32k", {{"job.step=1ms"}}},
       {"checkpoint-10s", "prometheus-32k", {{"job.checkpoint.interval=10s"}}},
@@ -102,6 +110,8 @@ const std::vector<Target>& targets() {
       {"with degraded domains and no spares", "1m-degraded/fault", "1m/fault", 2},
       {"with eight learners", "1m-learners/fault", "1m/fault", 2},
       {"with 61 learners", "1m-61-learners/fault", "1m/fault", 2},
+      {"with 12 that restart", "1m-12-restarting/fault", "1m/fault", 2},
+      {"with 61 that restart and share a building", "1m-61-restarting/fault", "1m/fault", 2},
       {"MB with eight learners", "1m-learners/megabytes", "", 300},
       {"times a plain replication, one of the outlook", "outlook/cpu", "present/cpu", 1.5},
       {"times the run of its scenario, a calibration", "calibrate/cpu", "run/cpu", 30},

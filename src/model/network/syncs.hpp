@@ -23,6 +23,11 @@ class Syncs {
   // Goes after the lanes have followed BAG.
   void follow_bag();
 
+  // Whether no sync can slow one of these rings or be slowed, whichever of them send.
+  bool have_room_beside(ExchangeSet rings) const {
+    return learners_ == 0 || (narrow_.empty() && (rings & ~learners_) == 0);
+  }
+
   // Each round names the other senders, with their mean bytes a second, and then shares the links.
   void add_sender(const Route& route, double rate);
   // Returns the learners whose pace has changed.

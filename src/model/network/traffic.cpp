@@ -15,6 +15,7 @@ Traffic::Traffic(const Site& site, const NetworkHealth& health,
       engine_(engine),
       runs_in_engine_(!shortcuts),
       exchanging_(lanes_.present()),
+      meeting_(exchanging_),
       idle_times_(lanes_.exchanges().size()),
       exchange_times_(idle_times_),
       next_times_(idle_times_),
@@ -83,9 +84,21 @@ void Traffic::follow(const NetworkChange& change, Instant now) {
 void Traffic::set_exchanging(HolderId holder, bool exchanging, Instant now) {
   const ExchangeSet own = lanes_.present() & bit_of(holder);
   if ((exchanging_ & own) == (exchanging ? own : 0)) return;
-  send_until(now);
   exchanging_ ^= own;
+  if (!follow_rings() && flows_.empty() && syncs_.have_room_beside(lanes_.crossing())) return;
+  send_until(now);
   replan();
+}
+
+// Among many learners' rings one makes little difference, and each change gives all a new pace. So
+// they are followed once more than a tenth have stopped or started. Returns whether they were.
+bool Traffic::follow_rings() {
+  const ExchangeSet changed = (exchanging_ ^ meeting_) & lanes_.crossing();
+  if ((changed & ~syncs_.learners()) == 0 &&
+      10 * std::popcount(changed) <= std::popcount(lanes_.crossing()))
+    return false;
+  meeting_ = exchanging_;
+  return true;
 }
 
 bool Traffic::flow_ends_before(Instant time) {
@@ -177,18 +190,19 @@ void Traffic::adopt_next_times() {
 }
 
 // Shares the zone among the flows in `active_lanes_`.
-const Sharing& Traffic::share(BuildingId zone) {
-  const Sharing& sharing = lanes_.share(zone, active_lanes_, exchanging_);
+const Sharing& Traffic::share(BuildingId zone, ExchangeSet beside) {
+  const Sharing& sharing = lanes_.share(zone, active_lanes_, beside);
   for (const HolderId holder : IdsIn<HolderId>{sharing.beside})
     lengthen(holder, zone, sharing.exchange_seconds[holder]);
   return sharing;
 }
 
 void Traffic::share_zones() {
-  if (std::popcount(exchanging_ & lanes_.crossing()) > 1 &&
+  follow_rings();
+  if (std::popcount(meeting_ & lanes_.crossing()) > 1 &&
       (flows_.empty() || lanes_.zone(flows_.front().lane) != bag_zone)) {
     active_lanes_.clear();
-    share(bag_zone);
+    share(bag_zone, meeting_);
   }
   for (auto flow = flows_.begin(); flow != flows_.end();) {
     const BuildingId zone = lanes_.zone(flow->lane);
@@ -196,7 +210,7 @@ void Traffic::share_zones() {
     for (auto next = flow; next != flows_.end() && lanes_.zone(next->lane) == zone; ++next) {
       active_lanes_.push_back(next->lane);
     }
-    const Sharing& sharing = share(zone);
+    const Sharing& sharing = share(zone, exchanging_);
     for (std::size_t i = 0; i < sharing.rates.size(); ++i, ++flow) {
       flow->rate = sharing.rates[i];
       flow->rate_alone = sharing.rates_alone[i];

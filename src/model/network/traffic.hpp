@@ -88,7 +88,8 @@ class Traffic {
   void time_idle_exchange(HolderId holder, const NetworkChange& change);
   void lengthen(HolderId holder, BuildingId zone, double seconds);
   void adopt_next_times();
-  const Sharing& share(BuildingId zone);
+  const Sharing& share(BuildingId zone, ExchangeSet beside);
+  bool follow_rings();
   void share_zones();
   void share_with_syncs();
   void time_flows();
@@ -110,6 +111,7 @@ class Traffic {
   ExchangeSet retimed_ = 0;
 
   ExchangeSet exchanging_;
+  ExchangeSet meeting_;  // Those taken to meet each other on BAG while it carries no flow.
   // Each exchange's times with nothing else under way.
   Table<HolderId, Table<BuildingId, double>> idle_inside_;
   Table<HolderId, ExchangeTimes> idle_times_;

@@ -59,6 +59,7 @@ void CheckpointTraffic::pin_upload(Instant now) {
 }
 
 void CheckpointTraffic::follow_bag(Instant now) {
+  fetch_alone_.reset();
   const bool under_way = under_way_.id != no_id<TransferId>;
   if (restore_bytes_ > 0) {
     // The other buildings take over from one that the job has lost.
@@ -77,6 +78,21 @@ void CheckpointTraffic::follow_bag(Instant now) {
 void CheckpointTraffic::start_upload(Instant now) {
   full_bytes_ > 0 ? start_sized(upload_tag, upload_bytes(), now)
                   : start_timed(upload_tag, times_alone_.full, now);
+}
+
+std::optional<Duration> CheckpointTraffic::brief_fetch(Duration restart) {
+  if (!job_.training.syncs || restore_bytes_ == 0) return std::nullopt;
+  if (!fetch_alone_) {
+    Lanes& lanes = traffic_.lanes();
+    Duration delay = no_time;
+    for (const Carrier& carrier : carriers_) delay = std::max(delay, lanes.delay(carrier.down));
+    const double seconds =
+        restore_bytes_ *
+        seconds_for_each_byte(lanes.bandwidths(bag_zone),
+                              [&](const Carrier& carrier) { return lanes.route(carrier.down); });
+    fetch_alone_ = seconds == HUGE_VAL ? forever : from_seconds(seconds) + delay;
+  }
+  return *fetch_alone_ < restart / 1000 ? fetch_alone_ : std::nullopt;
 }
 
 bool CheckpointTraffic::start_restore(Instant now) {

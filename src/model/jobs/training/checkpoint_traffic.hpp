@@ -30,6 +30,10 @@ class CheckpointTraffic {
 
   void start_upload(Instant now);
 
+  // The time of a learner's fetch, if it is so short beside `restart` that what it meets on the way
+  // is of no account. It then need not be a transfer.
+  std::optional<Duration> brief_fetch(Duration restart);
+
   // False if there is nothing to wait for: the checkpoint has no size, and storage is up.
   bool start_restore(Instant now);
 
@@ -78,6 +82,7 @@ class CheckpointTraffic {
   TransferForecast alone_;
   UploadTimes times_alone_;
   UploadTimes usual_times_;
+  std::optional<Duration> fetch_alone_;  // Worked out when first needed after a change of BAG.
 
   struct {
     TransferId id = no_id<TransferId>;

@@ -108,6 +108,7 @@ class TrainingJob final : public Trainer {
   void abandon_run(std::span<const Span> wiped, CauseId cause);
   void end_stall();
   void start_if_possible();
+  Duration restart_time() const;
   void begin_restart();
   void end_restart();
   void begin_restore();

@@ -136,8 +136,12 @@ void TrainingJob::start_if_possible() {
   }
 }
 
+Duration TrainingJob::restart_time() const {
+  return scaled(given_.recovery.restart.at(open_gpus_), restart_factor_);
+}
+
 void TrainingJob::begin_restart() {
-  enter(Stage::restart, now_ + scaled(given_.recovery.restart.at(open_gpus_), restart_factor_));
+  enter(Stage::restart, now_ + restart_time());
 }
 
 void TrainingJob::end_restart() {
@@ -152,6 +156,8 @@ void TrainingJob::end_restart() {
 void TrainingJob::begin_restore() {
   if (rollbacks_.restores_from_memory()) {
     enter(Stage::restore, now_ + given_.checkpoint.memory.value().restore);
+  } else if (const auto fetch = checkpoints_.brief_fetch(restart_time()); fetch && has_syncer_) {
+    enter(Stage::restore, now_ + *fetch);
   } else if (!has_syncer_ || checkpoints_.start_restore(now_)) {
     enter(Stage::restore);
   } else {

@@ -120,6 +120,32 @@ TEST(Learners, ShareALinkOnlyWithThoseThatTrain) {
   EXPECT_NEAR(Timeline({{0, "host", 0}}, narrow)["goodput"], 0.5, 1e-6);
 }
 
+// Each learner has a building at either end of one link, and the first `down` never train.
+double goodput_of_those_up(int learners, int down) {
+  std::string buildings;
+  std::vector<Hit> script;
+  for (int learner = 0; learner < learners; ++learner) {
+    buildings += "{domains: 1, hub: a}, {domains: 1, hub: b}, ";
+    if (learner < down) script.push_back({0, "host", 36 * learner});
+  }
+  const Timeline run(
+      script, learners_in_two_halls +
+                  Settings{"cluster.buildings=[" + buildings + "]", "job.gpus=fill",
+                           "cluster.bag={hubs: [a, b], links: [{from: a, to: b, bandwidth: 20GB/s, "
+                           "distance: 0km}]}",
+                           "job.learners.count=" + std::to_string(learners),
+                           "job.model.tokens_per_step=" + std::to_string(64 * learners) + "M",
+                           "job.model.overlap=0%", "job.recovery.restart=10h"});
+  return run["goodput"] * learners / (learners - down);
+}
+
+TEST(Learners, MeetTheRingsOfThoseThatTrainToWithinATenth) {
+  EXPECT_LT(goodput_of_those_up(12, 0), goodput_of_those_up(6, 0) - 0.005);
+  EXPECT_NEAR(goodput_of_those_up(6, 1), goodput_of_those_up(5, 0), 1e-6);
+  EXPECT_NEAR(goodput_of_those_up(12, 6), goodput_of_those_up(6, 0), 1e-6);
+  EXPECT_NEAR(goodput_of_those_up(12, 1), goodput_of_those_up(12, 0), 1e-6);
+}
+
 TEST(Learners, OfSeveralJobsShareALink) {
   const std::string job =
       "{gpus: 128, learners: {count: 2, sync_every: 10}, "
@@ -229,12 +255,15 @@ TEST(Learners, AreDealtEvenlyOverTheBuildingsThatTheirJobNames) {
   for (const Building& building : plan.layout.buildings) EXPECT_EQ(building.active_gpus, 256);
 }
 
+// The second size takes under a thousandth of the restart, and so is no transfer.
 TEST(Learners, FetchTheSyncersStateOverBag) {
-  const Timeline run(
-      {{43, "host", 18}},
-      two_learners + Settings{"cluster.buildings=[{domains: 1}, {domains: 1, bandwidth: 1GB/s}]",
-                              "job.checkpoint.size=240GB"});
-  EXPECT_NEAR(100 * run["ledger.restart"], (10 + 4) / 2.0, 1e-4);
+  const auto minutes_with = [](const std::string& size) {
+    const Settings settings{"cluster.buildings=[{domains: 1}, {domains: 1, bandwidth: 1GB/s}]",
+                            "job.checkpoint.size=" + size};
+    return 200 * Timeline({{43, "host", 18}}, two_learners + settings)["ledger.restart"];
+  };
+  EXPECT_NEAR(minutes_with("240GB"), 10 + 4, 1e-5);
+  EXPECT_NEAR(minutes_with("240MB"), 10 + 0.004, 1e-5);
 }
 
 // The second is cut off from 43 to 63, and then restarts.
