@@ -111,6 +111,18 @@ TEST_F(Buying, EachStudyHasAWorkbook) {
               HasSubstr("Add -o FILE.xlsx"));
 }
 
+// 288 hosts that fail each 500 hours keep 3.5 crews busy.
+TEST_F(Buying, ProvisionShowsOneCrewTooFewAndDoesNotRecommendIt) {
+  const Json answer = Json::parse(
+      output_of("racksim provision own.yaml --format json --set cost.crew_hour=1e5 --set "
+                "faults.shop.hands_on=6h --set faults.classes.007.mtbf=500h --vary "
+                "cluster.spares.gpus_per_domain=8 --vary cluster.spares.domains=0 --vary "
+                "faults.shop.parts.@tray.stock=50"));
+  EXPECT_EQ(answer.at("winner").at("values").at("faults.shop.crews"), 4);
+  EXPECT_EQ(answer.at("steps").at(1).at("values").at("faults.shop.crews"), 3);
+  EXPECT_THAT(answer.at("warnings").dump(), HasSubstr("Fewer than 4 crews"));
+}
+
 TEST_F(Buying, ProvisionTellsWhatToBuyAndWhatAStepDoes) {
   open("provision own.yaml --require 'goodput>=90%'");
   EXPECT_EQ(result.at("minimize"), "cost.per_productive_gpu_hour");

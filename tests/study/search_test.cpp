@@ -137,6 +137,20 @@ TEST(Search, OptimizeAgreesWithTheWholeOfRandomGrids) {
   }
 }
 
+TEST(Search, KnowsTheRangeOfAPercentileAsItsRunsDo) {
+  const Scratch scratch;
+  const Sweep sweep{Draft(scratch.write("study.yaml", RandomStudy(0).yaml()), {}),
+                    Grid({parse_axis("replications=5,30", {})}, false)};
+  for (const Point& point : run_points(sweep, {0, 1})) {
+    const Result result = run_plan(sweep.plan(point.number), {});
+    for (const char* name : {"goodput.p5", "goodput.p50", "goodput.p90"}) {
+      const Statistic statistic = parse_statistic(name, {});
+      EXPECT_DOUBLE_EQ(point.summary.range(statistic).low, result.range(statistic).low) << name;
+      EXPECT_DOUBLE_EQ(point.summary.range(statistic).high, result.range(statistic).high) << name;
+    }
+  }
+}
+
 // Five runs seldom meet a shortage here, so a first look cannot tell safe designs from unsafe ones.
 TEST(Search, FindsTheCheapDesignWhereShortagesAreRare) {
   const Scratch scratch;
@@ -165,7 +179,10 @@ cost: {crew_hour: 120}
                   false);
   Goal goal = parse_objective("cost.per_productive_gpu_hour", false, grid, {});
   goal.requirements.push_back(parse_requirement("goodput.p5>=98.5%", {}));
-  for (int seed = 1; seed <= studies_to_try() + 1; ++seed) {
+  // On the first the best design has a bad first look, and on the second its rivals have good ones.
+  std::vector<int> seeds{17, 34};
+  for (int seed = 1; seed < studies_to_try(); ++seed) seeds.push_back(seed);
+  for (const int seed : seeds) {
     SCOPED_TRACE(seed);
     const Sweep sweep{Draft(path, {{"seed=" + std::to_string(seed)}}), grid};
     expect_same_answer(optimize(sweep, goal), optimize(sweep, goal, Thoroughness::whole_grid));

@@ -71,7 +71,7 @@ std::vector<Sheet> long_sheets(const Row& names, const std::vector<Case>& cases)
                                              "Lost GPU-hours"})};
   for (const auto& [own, summary] : cases) {
     for (const std::string& name : figures_in(*summary)) {
-      const auto& [estimate, percentiles] = (*summary)[name];
+      const auto& [estimate, percentiles, ranges] = (*summary)[name];
       Sheet& sheet = split_figure(name).figure.starts_with("ledger.") ? ledger : figures;
       SheetRow& row =
           sheet.rows.emplace_back(followed_by(own, names_of_figure(name, summary->currency)));

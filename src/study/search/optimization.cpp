@@ -228,15 +228,19 @@ class Search {
   }
 
   // A first look is too short to be sure that a design was rightly put aside. Each failure makes
-  // the next try a more modest one.
+  // the next try a more modest one. After five, only families without a failure get a try.
   void recall_those_put_aside() {
     constexpr int most_failures = 5;
-    for (int failures = 0; failures < most_failures;) {
+    std::vector<int> failed;
+    for (int in_a_row = 0;;) {
       const int from = leader();
-      const std::optional<int> next = shortlist_.safest_beyond(from, 0.5 / (1 + failures));
+      std::optional<int> next;
+      if (in_a_row < most_failures) next = shortlist_.safest_beyond(from, 0.5 / (1 + in_a_row), {});
+      if (!next) next = shortlist_.safest_beyond(from, 0, failed);
       if (!next) return;
       confirm(*next);
-      failures = leader() == from ? failures + 1 : 0;
+      if (leader() == from) failed.push_back(*next);
+      in_a_row = leader() == from ? in_a_row + 1 : 0;
     }
   }
 

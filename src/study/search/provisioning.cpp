@@ -37,7 +37,7 @@ std::vector<SupplyRange> ranges_for(const Plan& plan, const ProvisionOrder& orde
                                        [](const SupplyRange& range) { return range.axis.key; });
     SupplyRange& range = own != ranges.end() ? *own : ranges.emplace_back();
     range.axis = axis;
-    range.can_widen = false;
+    range.can_widen = range.begins_too_low = false;
   }
   return ranges;
 }
@@ -59,6 +59,7 @@ Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan
       const SupplyRange& range = ranges[axis++];
       if (range.axis.key == "cluster.spares.gpus_per_domain")
         weight -= tie_breaker * static_cast<double>(position);
+      if (range.begins_too_low && position == 0) return unknown;
       if (!range.has_a_price)
         weight += worth_of_the_unpriced * static_cast<double>(position) /
                   static_cast<double>(range.axis.values.size());
@@ -153,19 +154,18 @@ void add_warnings(Provision& result, const std::vector<SupplyRange>& ranges, con
         "The answer has the highest `{}` that was tried. Give a wider range with --vary.",
         printable(key)));
   }
-  for (std::size_t axis = 0; const auto& [values, has_a_price, can_widen] : ranges) {
-    const std::string value = result.sweep.grid.values(winner.number)[axis++];
-    if (!has_a_price && has_prices_for_spares(plan)) {
+  for (std::size_t axis = 0; const SupplyRange& range : ranges) {
+    const std::size_t position = result.sweep.grid.positions(winner.number)[axis++];
+    if (!range.has_a_price && has_prices_for_spares(plan)) {
       result.warnings.push_back(
           fmt::format("`{}` has no price, so it is only kept from growing beyond its use.",
-                      printable(values.key)));
+                      printable(range.axis.key)));
     }
-    if (values.key == "faults.shop.crews" && can_widen && value == values.values.front() &&
-        value != "1") {
-      result.warnings.push_back(
-          fmt::format("Fewer than {} crews were not tried: they would fall ever further behind the "
-                      "repairs of the whole fleet.",
-                      value));
+    if (range.begins_too_low && position == 1) {
+      result.warnings.push_back(fmt::format(
+          "Fewer than {} crews are not recommended, however they do in this time: they would fall "
+          "ever further behind the repairs of the whole fleet.",
+          range.axis.values[1]));
     }
   }
 }

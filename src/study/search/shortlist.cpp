@@ -247,14 +247,24 @@ std::vector<int> Shortlist::put_aside() const {
   return points;
 }
 
+Positions Shortlist::family_of(int point) const {
+  Positions positions = grid_.positions(point);
+  for (const std::size_t axis : ordered_) positions[axis] = 0;
+  return positions;
+}
+
 // Short runs may miss each shortage, so that many designs look alike. Of those the one that gains
 // least is taken, as it is likely to have the most in reserve.
-std::optional<int> Shortlist::safest_beyond(int leader, double share) const {
+std::optional<int> Shortlist::safest_beyond(int leader, double share,
+                                            const std::vector<int>& shunned) const {
   const auto gain = [&](int point) {
     return readings_.at(point).front().value - readings_.at(leader).front().value;
   };
   std::vector<int> left = put_aside();
-  std::erase_if(left, [&](int point) { return !(gain(point) > 0); });
+  std::set<Positions> families;
+  for (const int point : shunned) families.insert(family_of(point));
+  std::erase_if(
+      left, [&](int point) { return !(gain(point) > 0) || families.contains(family_of(point)); });
   if (left.empty()) return std::nullopt;
   const double least_gain = share * gain(std::ranges::max(left, {}, gain));
   std::erase_if(left, [&](int point) { return gain(point) < least_gain; });

@@ -30,8 +30,9 @@ class Shortlist {
   // Those that are left and not put aside, the best first.
   std::vector<int> ranked() const;
   // Among those put aside, the likeliest to pass of the ones that go at least `share` of the way
-  // from `leader` to the best of them.
-  std::optional<int> safest_beyond(int leader, double share) const;
+  // from `leader` to the best of them. It is of no family of `shunned`: the designs of a family
+  // differ only along ordered axes.
+  std::optional<int> safest_beyond(int leader, double share, const std::vector<int>& shunned) const;
   // Those put aside that seemed to meet the requirements, the nearest to its score first.
   std::vector<int> put_aside_near(int leader) const;
   // Those that are left and lie one step from it along an ordered axis.
@@ -57,6 +58,7 @@ class Shortlist {
   bool split_promising_cells(std::optional<int> front);
   std::optional<int> front() const;
   std::vector<int> put_aside() const;
+  Positions family_of(int point) const;
   const std::vector<Reading>* readings_at(const Positions& positions) const;
   double most_within(const Cell& cell, std::size_t criterion, double Reading::*reading) const;
   bool is_in_the_running(int point) const;

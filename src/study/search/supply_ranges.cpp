@@ -92,10 +92,13 @@ std::vector<SupplyRange> supply_ranges(const Plan& plan, double headroom) {
          !is_priced || part.price.has_value()});
   }
   if (shop.crews || shop.hands_on) {
-    // Fewer than the work needs would let the queue grow without end.
-    const int least = static_cast<int>(demand.busy_crews) + 1;
-    ranges.push_back({{"faults.shop.crews", ladder(least, ample_for(headroom * demand.busy_crews))},
-                      is_priced && scenario.cost.crew_hour.has_value()});
+    // No more than the work keeps busy would let the queue grow without end.
+    const auto too_few = static_cast<int>(demand.busy_crews);
+    ranges.push_back({{"faults.shop.crews",
+                       ladder(std::max(too_few, 1), ample_for(headroom * demand.busy_crews))},
+                      is_priced && scenario.cost.crew_hour.has_value(),
+                      true,
+                      too_few > 0});
   }
   return ranges;
 }

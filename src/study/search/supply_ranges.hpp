@@ -12,6 +12,7 @@ struct SupplyRange {
   Axis axis;
   bool has_a_price = true;  // It shows in what is minimized.
   bool can_widen = true;
+  bool begins_too_low = false;  // Its first value is there to be shown as a step, and not to win.
 };
 
 // `headroom` multiplies the demand that the faults make in the long run.

@@ -22,7 +22,10 @@ double number_in(const Json& json) {
 FigureSummary figure_in(const Json& json) {
   FigureSummary figure;
   for (std::size_t i = 0; i < kept_percentiles.size(); ++i) {
-    figure.percentiles.at(i) = number_in(json.at("p" + std::to_string(kept_percentiles.at(i))));
+    const std::string name = "p" + std::to_string(kept_percentiles.at(i));
+    figure.percentiles.at(i) = number_in(json.at(name));
+    const Json range = json.value(name + "_ci95", Json::array({nullptr, nullptr}));
+    figure.ranges.at(i) = {number_in(range.at(0)), number_in(range.at(1))};
   }
   figure.estimate = {number_in(json.at("mean")),       number_in(json.at("ci95").at(0)),
                      number_in(json.at("ci95").at(1)), number_in(json.at("p5")),
@@ -35,8 +38,11 @@ Json point_json(const Summary& summary) {
   for (const auto& [name, figure] : summary.figures) {
     Json& json = figures[name] = {{"mean", figure.estimate.mean},
                                   {"ci95", {figure.estimate.ci95_low, figure.estimate.ci95_high}}};
-    for (std::size_t i = 0; i < kept_percentiles.size(); ++i)
-      json["p" + std::to_string(kept_percentiles.at(i))] = figure.percentiles.at(i);
+    for (std::size_t i = 0; i < kept_percentiles.size(); ++i) {
+      const std::string key = "p" + std::to_string(kept_percentiles.at(i));
+      json[key] = figure.percentiles.at(i);
+      json[key + "_ci95"] = {figure.ranges.at(i).low, figure.ranges.at(i).high};
+    }
   }
   Json causes = Json::array();
   for (const CauseResult& cause : summary.causes)
@@ -87,18 +93,8 @@ Range Summary::range(const Statistic& statistic) const {
   if (std::isnan(estimate.ci95_low)) return {-HUGE_VAL, HUGE_VAL};
   if (!statistic.percentile || estimate.ci95_low == estimate.ci95_high)
     return {estimate.ci95_low, estimate.ci95_high};
-
-  const auto at_rank = [&](int rank) {
-    const double percent = std::clamp<double>(100 * (3.0 * rank + 2) / (3.0 * replications + 1),
-                                              kept_percentiles.front(), kept_percentiles.back());
-    std::size_t above = 1;
-    while (kept_percentiles.at(above) < percent) ++above;
-    const double below = kept_percentiles.at(above - 1);
-    return std::lerp(found.percentiles.at(above - 1), found.percentiles.at(above),
-                     (percent - below) / (kept_percentiles.at(above) - below));
-  };
-  const auto [low, high] = ranks_around(statistic.share().value(), replications);
-  return {low < 0 ? -HUGE_VAL : at_rank(low), high == replications ? HUGE_VAL : at_rank(high)};
+  const auto [low, high] = found.ranges.at(*statistic.percentile);
+  return {std::fmax(low, -HUGE_VAL), std::fmin(high, HUGE_VAL)};
 }
 
 Summary summarize(const Result& result) {
@@ -115,9 +111,13 @@ Summary summarize(const Result& result) {
     FigureSummary& figure = summary.figures[name];
     figure.estimate = result.figure(name);
     const std::vector<double> sorted = result.sorted_values(name);
+    const auto runs = static_cast<int>(sorted.size());
     for (std::size_t i = 0; i < kept_percentiles.size(); ++i) {
       const double share = kept_percentiles.at(i) / 100.0;
       figure.percentiles.at(i) = percentile(sorted, share);
+      const auto [low, high] = ranks_around(share, runs);
+      figure.ranges.at(i) = {low < 0 ? unknown : sorted[low],
+                             high == runs ? unknown : sorted[high]};
       if (const double least = result.lower_bound(name, share); !std::isnan(least))
         summary.lower_bounds[name + ".p" + std::to_string(kept_percentiles.at(i))] = least;
     }

@@ -14,6 +14,7 @@ namespace racksim {
 struct FigureSummary {
   Estimate estimate;
   std::array<double, kept_percentiles.size()> percentiles{};
+  std::array<Range, kept_percentiles.size()> ranges{};  // Of each. An open end is unknown.
 };
 
 struct Summary {
@@ -39,7 +40,7 @@ struct Summary {
   double value(const Statistic& statistic) const;
   // Where the runs were too short to tell it, what it is at least.
   std::optional<double> lower_bound(const Statistic& statistic) const;
-  // As Result::range(), but that of a percentile is read off the percentiles that are kept.
+  // As Result::range().
   Range range(const Statistic& statistic) const;
 };
 
