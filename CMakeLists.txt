@@ -33,29 +33,7 @@ add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconver
 # Or each replication's fork would look up the same symbols again.
 add_link_options(LINKER:-z,now)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid>=3.32)
-# Boost.Process searches the PATH with Boost.Filesystem.
-find_package(Boost REQUIRED COMPONENTS filesystem)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(yaml-cpp REQUIRED)
-if(NOT TARGET yaml-cpp::yaml-cpp)
-  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
-endif()
-find_package(ZLIB REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
-find_path(CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
-find_library(CCTZ_LIBRARY cctz REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
-          DOC "Chart.js 3, as one script for the browser")
-
+include(cmake/dependencies.cmake)
 include(cmake/units.cmake)
 include(cmake/sanitizers.cmake)
 add_subdirectory(src)

@@ -28,8 +28,13 @@ install(DIRECTORY configs scenarios DESTINATION "${CMAKE_INSTALL_DATADIR}/racksi
 # As in the checkout, so that the links between pages hold.
 install(FILES README.md CHANGELOG.md LICENSE packaging/copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES examples/CMakeLists.txt examples/spares.cpp
+install(FILES examples/CMakeLists.txt examples/spares.cpp examples/spare-ratio.ipynb
         DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
+
+# The Python package, with the program inside it. This is all that a wheel holds.
+install(DIRECTORY python/racksim DESTINATION . COMPONENT python EXCLUDE_FROM_ALL
+        PATTERN __pycache__ EXCLUDE)
+install(TARGETS racksim DESTINATION racksim/bin COMPONENT python EXCLUDE_FROM_ALL)
 
 set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/racksim")
 install(TARGETS racksim_api EXPORT racksim

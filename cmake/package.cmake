@@ -2,6 +2,7 @@
 # SONAME, so there are three. Their dependencies are read from the binaries.
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL program library headers)
 set(CPACK_PACKAGE_CONTACT "" CACHE STRING "The packages' maintainer: NAME <ADDRESS>")
 set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_SOURCE_DIR}/packaging/maintainer.cmake")
 set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/packaging/documents.cmake")

@@ -83,7 +83,7 @@ endfunction()
 file(GLOB_RECURSE data CONFIGURE_DEPENDS
      "${PROJECT_SOURCE_DIR}/configs/*.yaml" "${PROJECT_SOURCE_DIR}/scenarios/*.yaml")
 embed(racksim_scenario embedded_files ${data})
-embed(racksim_report embedded_assets "${CHART_JS}" "${PROJECT_SOURCE_DIR}/docs/sources.md"
+embed(racksim_report embedded_assets "${PROJECT_BINARY_DIR}/chart.min.js" "${PROJECT_SOURCE_DIR}/docs/sources.md"
       "${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.css" "${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.js"
       "${CMAKE_CURRENT_SOURCE_DIR}/report/html/chart-js-licence.txt")
 

@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -38,13 +36,16 @@ set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hos
     OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*
     Help.EachCommandHasAnExample* RunCommand.TheReportOfEach* OneJobUnderJobs.*BuiltIn*)
 set(plain WithinAGigabyte.* InputError.ComesWithin200Megabytes InstalledTree.* SharedLibrary.*
-    DebianPackage.*)
+    DebianPackage.* Archive.* Configuring.*)
 list(JOIN slow : slow)
 list(JOIN plain : plain)
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 gtest_discover_tests(racksim_tests TEST_FILTER "*-${slow}:${plain}" ${discovery})
 gtest_discover_tests(racksim_tests TEST_FILTER "${slow}" ${discovery} LABELS slow)
 gtest_discover_tests(racksim_tests TEST_FILTER "${plain}" ${discovery} LABELS plain)
+
+add_test(NAME Python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/pytest.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(Python PROPERTIES LABELS plain SKIP_RETURN_CODE 77 TIMEOUT 600)
 
 # A test builds the example against an installed tree. This target only shows it to the lint.
 add_executable(spares EXCLUDE_FROM_ALL ../examples/spares.cpp)

@@ -1,5 +1,5 @@
 // racksim calibrate
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -22,9 +22,6 @@ void refuse_unless_something_is_known(const Arguments& arguments) {
     if (arguments.has(flag.name) && !arguments.has("--history"))
       refuse(Origin::in(flag.name), "", "it has no effect alone. Add --history FILE");
   }
-  if (arguments.text("SCENARIO") == "-")
-    refuse({}, "",
-           "the calibrated file extends the scenario, which standard input cannot be. Name a file");
 }
 
 ReadHistory read_history(const Arguments& arguments, const Draft& draft) {
@@ -49,9 +46,15 @@ std::string calibrated_file(const Arguments& arguments, const Draft& draft,
   if (arguments.has("--history")) evidence.insert(evidence.begin(), "the job's history");
   const auto text = [](const std::string& words) { return Node::of(Node::Kind::text, words); };
   Node file = Node::of(Node::Kind::map);
-  file.set("version", text(std::to_string(scenario_version)));
-  file.set("extends", text(name_to_extend(arguments, draft)));
-  for (const Node& section : draft.layer_for(settings).children) file.set(section.name, section);
+  if (const std::string given = arguments.text("SCENARIO");
+      given == "-" || is_inline_scenario(given)) {
+    // There is no file to extend.
+    file = draft.resolve(settings)->document;
+  } else {
+    file.set("version", text(std::to_string(scenario_version)));
+    file.set("extends", text(name_to_extend(arguments, draft)));
+    for (const Node& section : draft.layer_for(settings).children) file.set(section.name, section);
+  }
   Node sources = Node::of(Node::Kind::map);
   for (const Setting& setting : settings) {
     const std::string key = setting.assignment.substr(0, setting.assignment.find('='));
@@ -72,7 +75,7 @@ std::string calibrated_file(const Arguments& arguments, const Draft& draft,
 }
 
 ExitStatus run_calibration(const Arguments& arguments) {
-  const bool as_json = format_of_report(arguments) == Format::json;
+  ResultFiles output(arguments);
   refuse_unless_something_is_known(arguments);
   std::vector<ObservedFigure> observed;
   for (const std::string& text : arguments.all("--observed"))
@@ -102,7 +105,9 @@ ExitStatus run_calibration(const Arguments& arguments) {
     report.rerun = run_with_progress(make_plan(draft.resolve(settings), options), options);
     if (file) deliver(*file, calibrated_file(arguments, draft, settings));
   }
-  print(as_json ? calibration_json(report) : calibration_text(report));
+  output.deliver([&](Format format) {
+    return format == Format::json ? calibration_json(report) : calibration_text(report);
+  });
   if (is_explained && !file) log_warning("the calibrated scenario was not saved. Add -o FILE");
   return is_explained ? ExitStatus::done : ExitStatus::missed;
 }
@@ -118,8 +123,9 @@ Command calibrate_command() {
                        "The job's interruptions, each with a start, an end or the time lost, and a "
                        "cause. Repeatable",
                        false, true}});
-  std::erase_if(
-      own, [](const Flag& flag) { return flag.name == "--format" || flag.name == "--output"; });
+  std::erase_if(own, [](const Flag& flag) {
+    return flag.name == "--format" || flag.name == "--also" || flag.name == "--output";
+  });
   return {"calibrate", "Narrow a scenario's uncertain inputs to what you observed",
           "racksim calibrate prometheus-32k --set duration=30d --observed goodput=88% -o ours.yaml",
           joined({own, log_reading_flags(), model_output_flags()}), run_calibration};

@@ -1,14 +1,17 @@
 // racksim check
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include "base/text.hpp"
 #include "cli/log.hpp"
 #include "cli/output.hpp"
 #include "cli/scenario_flags.hpp"
 #include "report/csv/csv.hpp"
+#include "report/job_summary.hpp"
 #include "report/json/json.hpp"
 #include "report/junit.hpp"
 #include "report/text/check_text.hpp"
@@ -66,7 +69,6 @@ class Guard {
 
 // Adds each scenario to `checked` as it is judged.
 ExitStatus check_each(const Arguments& arguments, std::vector<CheckedScenario>& checked) {
-  const Format format = format_of(arguments);
   const RunOptions options = run_options_of(arguments);
   const std::vector<NamedPlan> plans = plan_all(arguments, options);
   const auto expects = [](const NamedPlan& named) { return !named.plan->scenario->expect.empty(); };
@@ -80,7 +82,7 @@ ExitStatus check_each(const Arguments& arguments, std::vector<CheckedScenario>& 
            "there is nothing to check. Add a block such as `expect: {goodput: {min: 85%}}`, or "
            "--baseline FILE");
   }
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile junit(arguments, "--junit");
 
   bool passed = true;
@@ -97,11 +99,10 @@ ExitStatus check_each(const Arguments& arguments, std::vector<CheckedScenario>& 
       log_warning(join({printable(named.name), warning}, ": "));
   }
   if (guard) guard->finish();
-  if (format == Format::text) {
-    deliver(output, check_text(checked));
-  } else {
-    deliver(output, format == Format::json ? check_json(checked) : check_csv(checked));
-  }
+  output.deliver([&](Format format) {
+    if (format == Format::text) return check_text(checked);
+    return format == Format::json ? check_json(checked) : check_csv(checked);
+  });
   if (junit) deliver(*junit, check_junit(checked));
   return passed ? ExitStatus::done : ExitStatus::missed;
 }
@@ -122,11 +123,22 @@ void report_error(const Arguments& arguments, const std::vector<CheckedScenario>
   }
 }
 
+// The verdict does not hang on the summary, so a failure to write it is only a warning.
+void add_to_job_summary(const std::string& markdown) {
+  const char* const path = std::getenv("GITHUB_STEP_SUMMARY");
+  if (path == nullptr || *path == '\0') return;
+  if (!(std::ofstream(path, std::ios::app) << markdown << std::flush))
+    log_warning(fmt::format("the job summary {} cannot be written", quote(path)));
+}
+
 ExitStatus check(const Arguments& arguments) {
   std::vector<CheckedScenario> checked;
   try {
-    return check_each(arguments, checked);
+    const ExitStatus status = check_each(arguments, checked);
+    add_to_job_summary(check_summary(checked));
+    return status;
   } catch (const std::exception& error) {
+    add_to_job_summary(check_summary(checked, error.what()));
     if (arguments.has("--junit")) report_error(arguments, checked, error.what());
     throw;
   }

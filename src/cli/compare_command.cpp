@@ -1,5 +1,5 @@
 // racksim compare
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -37,8 +37,9 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
   if (names.size() * grid.size() < 2)
     refuse({}, "", "compare needs two things. Name a second scenario, or add --vary KEY=A,B");
   std::vector<NamedPlan> plans;
-  for (const std::string& name : names) {
-    const Draft draft = draft_of(arguments, name);
+  for (int place = 0; const std::string& scenario : names) {
+    const Draft draft = draft_of(arguments, scenario);
+    const std::string name = shown_name(scenario, draft, ++place);
     for (int point = 0; point < grid.size(); ++point) {
       std::vector<Setting> settings = plans.empty()
                                           ? std::vector<Setting>{}
@@ -82,7 +83,6 @@ void label_by_names(std::vector<Contender>& contenders) {
 }
 
 ExitStatus compare(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   RunOptions options = run_options_of(arguments);
   const bool names_outlook = std::exchange(options.outlook, true);
   const std::vector<NamedPlan> plans = plan_pairs(arguments, options);
@@ -94,7 +94,7 @@ ExitStatus compare(const Arguments& arguments) {
                               ? parse_statistic(arguments.text("--figure"), Origin::in("--figure"))
                               : Statistic{};
   refuse_several_currencies(plans);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile html(arguments, "--html");
   std::vector<Contender> contenders;
   contenders.reserve(plans.size());
@@ -105,16 +105,14 @@ ExitStatus compare(const Arguments& arguments) {
   const Ranking ranking =
       rank_by(names_figure ? named : Statistic{figure_for_all(contenders), {}}, contenders);
   if (html) deliver(*html, compare_html(contenders, ranking, arguments.words));
-  if (format == Format::xlsx) {
-    deliver(output, compare_xlsx(contenders, ranking, arguments.words));
-  } else if (format != Format::text) {
-    deliver(output, format == Format::json ? compare_json(contenders, ranking)
-                                           : compare_csv(contenders, ranking));
-  } else if (contenders.size() == 2 && !names_figure) {
-    deliver(output, compare_text(contenders[0], contenders[1], ranking));
-  } else {
-    deliver(output, ranking_text(ranking));
-  }
+  output.deliver([&](Format format) {
+    if (format == Format::xlsx) return compare_xlsx(contenders, ranking, arguments.words);
+    if (format == Format::json) return compare_json(contenders, ranking);
+    if (format == Format::csv) return compare_csv(contenders, ranking);
+    return contenders.size() == 2 && !names_figure
+               ? compare_text(contenders[0], contenders[1], ranking)
+               : ranking_text(ranking);
+  });
   return ExitStatus::done;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/file_endings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -57,6 +57,14 @@ const FileFormat& file_format_named(std::string_view name) {
                        [&](const FileFormat& format) { return format.name == name; });
 }
 
+std::string usual_endings(const std::vector<std::string>& formats) {
+  std::vector<std::string> endings;
+  endings.reserve(formats.size());
+  for (const std::string& name : formats)
+    endings.push_back(split(file_format_named(name).endings, ' ').front());
+  return one_of(endings);
+}
+
 const Flag* declared_flag(const Arguments& arguments, std::string_view name) {
   const auto found = std::find_if(arguments.flags.begin(), arguments.flags.end(),
                                   [&](const Flag& flag) { return flag.name == name; });
@@ -65,10 +73,10 @@ const Flag* declared_flag(const Arguments& arguments, std::string_view name) {
 
 // Those among which the ending of -o chooses. The default comes first.
 std::vector<std::string> formats_of_output(const Arguments& arguments) {
-  const Flag* const format = declared_flag(arguments, "--format");
   // `init` has no --format, and writes a scenario.
-  if (format == nullptr || arguments.writes_a_model()) return {"yaml"};
-  std::vector<std::string> names = split(format->value, '|');
+  if (declared_flag(arguments, "--format") == nullptr || arguments.writes_a_model())
+    return {"yaml"};
+  std::vector<std::string> names = offered_formats(arguments);
   if (declared_flag(arguments, "--html") != nullptr) names.emplace_back("html");
   return names;
 }
@@ -76,7 +84,7 @@ std::vector<std::string> formats_of_output(const Arguments& arguments) {
 // Those that the file of `flag` could still have. It will have the first.
 std::vector<std::string> formats_open_to(const Arguments& arguments, const std::string& flag) {
   static const std::map<std::string, std::string> fixed = {
-      {"--html", "html"}, {"--events", "jsonl"},  {"--outages", "csv"},
+      {"--html", "html"}, {"--events", "jsonl"},  {"--outages", "csv"},  {"--runs", "csv"},
       {"--junit", "xml"}, {"--timeline", "json"}, {"--baseline", "json"}};
   if (fixed.contains(flag)) return {fixed.at(flag)};
   std::vector<std::string> names = formats_of_output(arguments);
@@ -85,6 +93,20 @@ std::vector<std::string> formats_open_to(const Arguments& arguments, const std::
 }
 
 }  // namespace
+
+std::vector<std::string> offered_formats(const Arguments& arguments) {
+  return split(declared_flag(arguments, "--format")->value, '|');
+}
+
+std::string format_for_also(const Arguments& arguments, const std::string& path) {
+  const std::vector<std::string> offered = offered_formats(arguments);
+  const std::string promised = format_promised_by(path);
+  if (promised.empty()) return "text";
+  if (is_among(offered, promised)) return promised;
+  refuse(Origin::in("--also"), "",
+         fmt::format("the ending of {} names no format of this command. Use {}", quote(path),
+                     usual_endings(offered)));
+}
 
 void follow_ending_of_output(Arguments& arguments) {
   const std::string path = arguments.text("--output");
@@ -113,20 +135,17 @@ void refuse_misleading_ending(const Arguments& arguments, const std::string& fla
   if (promised.empty() || promised == open.front() ||
       (promised == "yaml" && open.front() == "json"))
     return;
-  std::vector<std::string> endings;
-  endings.reserve(open.size());
-  for (const std::string& name : open)
-    endings.push_back(split(file_format_named(name).endings, ' ').front());
   std::string advice;
   if (promised == "html" && declared_flag(arguments, "--html") != nullptr)
     advice = ". --html FILE writes the report with charts";
   if ((ending_of(path).starts_with(".xls") || ending_of(path) == ".ods") && is_among(open, "csv") &&
       !is_among(open, "xlsx"))
     advice = ". A spreadsheet opens CSV";
-  refuse(Origin::in(flag), "",
-         fmt::format("{} would hold {}, and not what its ending promises. Name a file that ends in "
-                     "{}{}",
-                     quote(path), file_format_named(open.front()).noun, one_of(endings), advice));
+  refuse(
+      Origin::in(flag), "",
+      fmt::format("{} would hold {}, and not what its ending promises. Name a file that ends in "
+                  "{}{}",
+                  quote(path), file_format_named(open.front()).noun, usual_endings(open), advice));
 }
 
 }  // namespace racksim

@@ -8,6 +8,11 @@
 
 namespace racksim {
 
+// Those that the command's --format takes.
+std::vector<std::string> offered_formats(const Arguments& arguments);
+// The one among them that a file of --also gets. Throws InputError if its ending promises another.
+std::string format_for_also(const Arguments& arguments, const std::string& path);
+
 // Without --format, sets it by the ending of -o. The name of an HTML file moves to --html.
 void follow_ending_of_output(Arguments& arguments);
 

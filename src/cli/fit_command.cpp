@@ -16,7 +16,7 @@ Fit fit_with_progress(const OutageLog& log, FitOptions options) {
 }
 
 ExitStatus fit(const Arguments& arguments) {
-  const bool as_json = format_of_report(arguments) == Format::json;
+  ResultFiles output(arguments);
   const FitOptions options{
       logged_fleet_of(arguments),
       choice_flag<ModelKind>(arguments, "--model",
@@ -32,10 +32,12 @@ ExitStatus fit(const Arguments& arguments) {
   if (html)
     deliver(*html,
             fit_html(log, found, log_of_model(found.file, found.fleet, log.span), arguments.words));
-  if (as_json) {
+  if (output.first_format() == Format::json) {
     for (const std::string& warning : found.warnings) log_warning(warning);
   }
-  print(as_json ? fit_json(log, found) : fit_text(log, found));
+  output.deliver([&](Format format) {
+    return format == Format::json ? fit_json(log, found) : fit_text(log, found);
+  });
   if (!model) log_warning("the model was not saved. Add -o FILE");
   return ExitStatus::done;
 }

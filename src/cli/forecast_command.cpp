@@ -9,7 +9,7 @@ namespace racksim {
 namespace {
 
 ExitStatus forecast(const Arguments& arguments) {
-  const bool as_json = format_of_report(arguments) == Format::json;
+  ResultFiles output(arguments);
   const ForecastOptions options{
       logged_fleet_of(arguments),
       duration_flag(arguments, "--horizon", "1h", "10y").value_or(std::chrono::days{90}),
@@ -23,10 +23,12 @@ ExitStatus forecast(const Arguments& arguments) {
   const Forecast found = forecast_log(log, options);
   if (model) deliver(*model, found.file);
   if (html) deliver(*html, forecast_html(log, found, arguments.words));
-  if (as_json) {
+  if (output.first_format() == Format::json) {
     for (const std::string& warning : found.warnings) log_warning(warning);
   }
-  print(as_json ? forecast_json(log, found) : forecast_text(log, found));
+  output.deliver([&](Format format) {
+    return format == Format::json ? forecast_json(log, found) : forecast_text(log, found);
+  });
   return ExitStatus::done;
 }
 

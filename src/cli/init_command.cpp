@@ -1,5 +1,5 @@
 // racksim init
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -39,7 +39,6 @@ std::string described(const Rows& rows) {
 }
 
 ExitStatus list(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   Rows all{{"kind", "name", "description"}};
   std::string text;
   for (const Section& section : sections) {
@@ -52,9 +51,10 @@ ExitStatus list(const Arguments& arguments) {
     }
     text += (text.empty() ? "" : "\n") + std::string(section.heading) + "\n" + described(rows);
   }
-  if (format != Format::text) text = format == Format::json ? rows_json(all) : rows_csv(all);
-  OutputFile output(output_path(arguments));
-  deliver(output, text);
+  ResultFiles(arguments).deliver([&](Format format) {
+    if (format == Format::text) return text;
+    return format == Format::json ? rows_json(all) : rows_csv(all);
+  });
   return ExitStatus::done;
 }
 
@@ -64,7 +64,7 @@ Command list_command() {
   return {"list",
           "List the built-in scenarios, hardware and presets",
           "racksim list",
-          {format_flag(), output_flag()},
+          {format_flag(), also_flag(), output_flag()},
           list};
 }
 

@@ -30,6 +30,7 @@ std::vector<Flag> log_reading_flags() {
 
 std::vector<Flag> model_output_flags() {
   return {{"--format", "text|json", "Of the report on standard output. Default: text"},
+          also_flag(),
           {.name = "--output",
            .value = "FILE",
            .help = "Write the model there, whole or not at all",
@@ -57,12 +58,6 @@ LogOptions log_options_of(const Arguments& arguments) {
           .repair = duration_flag(arguments, "--repair", "0s", "10y"),
           .skip_bad_rows = arguments.has("--skip-bad-rows"),
           .encoding = encoding_of(arguments)};
-}
-
-Format format_of_report(const Arguments& arguments) {
-  if (arguments.text("--output") == "-")
-    refuse(Origin::in("--output"), "", "the report goes to standard output. Name a file");
-  return format_of(arguments);
 }
 
 }  // namespace racksim

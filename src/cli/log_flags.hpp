@@ -15,7 +15,4 @@ std::vector<Flag> model_output_flags();
 LoggedFleet logged_fleet_of(const Arguments& arguments);
 LogOptions log_options_of(const Arguments& arguments);
 
-// Throws InputError if -o names standard output, where the report goes.
-Format format_of_report(const Arguments& arguments);
-
 }  // namespace racksim

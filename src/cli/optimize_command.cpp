@@ -29,26 +29,23 @@ Optimization search(Sweep sweep, const Goal& goal, Thoroughness thoroughness) {
 }
 
 ExitStatus run_search(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   const Sweep sweep = sweep_of(arguments);
   const Goal goal = goal_of(arguments, sweep.grid);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile html(arguments, "--html");
   Optimization found = search(sweep, goal, thoroughness_of(arguments));
   refuse_if_none_is_valid(found.points);
   log_warnings_of(sweep.grid, found.points);
-  if (html || format == Format::text || format == Format::xlsx)
+  if (html || output.wants(Format::text) || output.wants(Format::xlsx))
     add_outlook_of_winner(found, sweep.options);
   if (html) deliver(*html, optimize_html(sweep, goal, found, arguments.words));
-  if (format == Format::text) {
-    deliver(output, optimize_text(sweep.grid, goal, found));
-  } else if (format == Format::xlsx) {
-    deliver(output, optimize_xlsx(sweep, goal, found, arguments.words));
-  } else {
-    deliver(output, format == Format::json
-                        ? optimize_json(sweep.grid, goal, found)
-                        : search_csv(sweep.grid, goal, found, all_points(sweep.grid, found)));
-  }
+  output.deliver([&](Format format) {
+    if (format == Format::text) return optimize_text(sweep.grid, goal, found);
+    if (format == Format::xlsx) return optimize_xlsx(sweep, goal, found, arguments.words);
+    return format == Format::json
+               ? optimize_json(sweep.grid, goal, found)
+               : search_csv(sweep.grid, goal, found, all_points(sweep.grid, found));
+  });
   return found.winner ? ExitStatus::done : ExitStatus::missed;
 }
 

@@ -1,6 +1,8 @@
 // Where a command's result goes, and in which format.
 #pragma once
 
+#include <functional>
+#include <list>
 #include <string>
 #include <vector>
 
@@ -15,10 +17,8 @@ Flag format_flag();
 // The same flags, but --format offers a workbook too.
 std::vector<Flag> with_workbook(std::vector<Flag> flags);
 Flag output_flag();
+Flag also_flag();
 Flag html_flag();
-
-// That of --format, which the ending of the output file may have set, or else text.
-Format format_of(const Arguments& arguments);
 
 // Throws InputError if any output of the command is one of the files of a scenario.
 void refuse_to_overwrite(const Arguments& arguments, const std::vector<std::string>& files);
@@ -40,6 +40,21 @@ class SideFile {
 
  private:
   std::optional<OutputFile> file_;
+};
+
+// Where a command's result goes: to -o or standard output, and to each file of --also. They are
+// opened before the work.
+class ResultFiles {
+ public:
+  explicit ResultFiles(const Arguments& arguments);
+
+  // That of --format, which the ending of -o may have set, or else text.
+  Format first_format() const { return files_.front().first; }
+  bool wants(Format format) const;
+  void deliver(const std::function<std::string(Format)>& result_as);
+
+ private:
+  std::list<std::pair<Format, OutputFile>> files_;
 };
 
 // Writes all of `text` and makes it visible.

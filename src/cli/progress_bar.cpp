@@ -1,6 +1,6 @@
 #include "cli/progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -21,18 +21,22 @@ bool can_redraw_a_line() {
 }  // namespace
 
 ProgressBar::ProgressBar(std::string label)
-    : label_(std::move(label)), on_terminal_(can_redraw_a_line()) {}
+    : label_(std::move(label)),
+      as_lines_(std::getenv("RACKSIM_PROGRESS") != nullptr),
+      on_terminal_(!as_lines_ && can_redraw_a_line()) {}
 
 ProgressBar::~ProgressBar() {
-  if (drawn_) write_all(STDERR_FILENO, "\r\x1b[K");
+  if (drawn_ && on_terminal_) write_all(STDERR_FILENO, "\r\x1b[K");
 }
 
 void ProgressBar::show(int done, int all) {
   constexpr int width = 30;
   const Clock::time_point now = Clock::now();
-  if (!on_terminal_ || (drawn_ && now - last_drawn_ < std::chrono::milliseconds{50})) return;
+  if (drawn_ && now - last_drawn_ < std::chrono::milliseconds{50}) return;
   last_drawn_ = now;
   drawn_ = true;
+  if (as_lines_) write_all(STDERR_FILENO, fmt::format("progress: {} {} {}\n", done, all, label_));
+  if (!on_terminal_) return;
   const double seconds_left =
       std::chrono::duration<double>(now - began_).count() * (all - done) / done;
   write_all(STDERR_FILENO, fmt::format("\r{:{}} {}/{} {}, {} left\x1b[K",

@@ -1,4 +1,4 @@
-// Progress on standard error, if that is a terminal.
+// Progress on standard error: a bar on a terminal, or lines for a program under RACKSIM_PROGRESS.
 #pragma once
 
 #include <chrono>
@@ -19,6 +19,7 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
 
   std::string label_;
+  bool as_lines_;
   bool on_terminal_;
   bool drawn_ = false;
   Clock::time_point began_ = Clock::now();

@@ -32,9 +32,8 @@ Provision search_for(ProvisionOrder order) {
 }
 
 ExitStatus run_provision(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   const ProvisionOrder order = order_of(arguments);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile html(arguments, "--html");
   Provision result = search_for(order);
   Optimization& found = result.found;
@@ -44,18 +43,15 @@ ExitStatus run_provision(const Arguments& arguments) {
   if (found.winner) {
     for (const std::string& warning : found.winner->summary.warnings) log_warning(warning);
   }
-  if (html || format == Format::text || format == Format::xlsx)
+  if (html || output.wants(Format::text) || output.wants(Format::xlsx))
     add_outlook_of_winner(found, order.options);
   if (html) deliver(*html, provision_html(result, arguments.words));
-  if (format == Format::text) {
-    deliver(output, provision_text(result));
-  } else if (format == Format::xlsx) {
-    deliver(output, provision_xlsx(result, arguments.words));
-  } else {
-    deliver(output, format == Format::json
-                        ? provision_json(result)
-                        : search_csv(result.sweep.grid, result.goal, found, found.points));
-  }
+  output.deliver([&](Format format) {
+    if (format == Format::text) return provision_text(result);
+    if (format == Format::xlsx) return provision_xlsx(result, arguments.words);
+    return format == Format::json ? provision_json(result)
+                                  : search_csv(result.sweep.grid, result.goal, found, found.points);
+  });
   return found.winner ? ExitStatus::done : ExitStatus::missed;
 }
 

@@ -15,12 +15,12 @@ namespace racksim {
 namespace {
 
 ExitStatus run(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   RunOptions options = run_options_of(arguments);
   options.outlook = true;
   const auto plan = make_plan(draft_of(arguments, arguments.text("SCENARIO")).resolve(), options);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
 
+  SideFile runs(arguments, "--runs");
   SideFile events(arguments, "--events");
   SideFile outages(arguments, "--outages");
   SideFile timeline(arguments, "--timeline");
@@ -41,19 +41,20 @@ ExitStatus run(const Arguments& arguments) {
            "it has no effect alone. Add --events FILE, --outages, --timeline or --html");
   }
   const Result result = run_with_progress(plan, options);
+  if (runs) deliver(*runs, runs_csv(result));
   if (events) events->commit();
   if (timeline) timeline->commit();
   if (outages) deliver(*outages, outages_csv(recorder.log()));
   if (html) deliver(*html, run_html(result, history_of(result, watched), arguments.words));
 
-  if (format == Format::text) {
-    deliver(output, run_text(result));
-  } else {
+  if (output.first_format() != Format::text) {
     for (const std::string& warning : result.warnings()) log_warning(warning);
-    deliver(output, format == Format::json  ? run_json(result)
-                    : format == Format::csv ? run_csv(result)
-                                            : run_xlsx(result, arguments.words));
   }
+  output.deliver([&](Format format) {
+    if (format == Format::text) return run_text(result);
+    if (format == Format::xlsx) return run_xlsx(result, arguments.words);
+    return format == Format::json ? run_json(result) : run_csv(result);
+  });
   return result.missed_precision.empty() ? ExitStatus::done : ExitStatus::missed;
 }
 
@@ -67,6 +68,7 @@ Command run_command() {
           {scenario_argument(),
            precision_flag(),
            html_flag(),
+           {"--runs", "FILE", "Write the figures of each replication as CSV"},
            {"--events", "FILE", "Write the events of one replication as JSON Lines"},
            {"--outages", "FILE", "Write its host outages as a CSV that `fit` reads"},
            {"--timeline", "FILE", "Write it as a Chrome trace, which Perfetto opens"},

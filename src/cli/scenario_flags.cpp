@@ -1,6 +1,6 @@
 #include "cli/scenario_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -68,7 +68,7 @@ std::vector<std::string> scenarios_in(const std::string& name) {
 
 Flag scenario_argument() {
   return {.name = "SCENARIO",
-          .help = "A path, a built-in name, or - for standard input",
+          .help = "A path, a built-in name, {the scenario itself}, or - for standard input",
           .required = true};
 }
 
@@ -124,6 +124,7 @@ std::vector<Flag> with_run_flags(std::vector<Flag> own) {
               {"--no-shortcuts", "", "Simulate each step and flow in full, as a slow cross-check"},
               encoding_flag(),
               format_flag(),
+              also_flag(),
               output_flag()});
   return own;
 }
@@ -166,13 +167,20 @@ RunOptions run_options_of(const Arguments& arguments) {
   return options;
 }
 
+std::string shown_name(const std::string& scenario, const Draft& draft, int place) {
+  if (!is_inline_scenario(scenario)) return scenario;
+  return draft.label() == inline_scenario_label ? fmt::format("scenario {}", place) : draft.label();
+}
+
 std::vector<NamedPlan> plan_all(const Arguments& arguments, const RunOptions& options) {
   std::vector<NamedPlan> plans;
   std::vector<std::string> errors;
-  for (const std::string& argument : arguments.all("SCENARIO")) {
+  for (int place = 0; const std::string& argument : arguments.all("SCENARIO")) {
+    ++place;
     for (const std::string& name : scenarios_in(argument)) {
       try {
-        plans.push_back({name, make_plan(draft_of(arguments, name).resolve(), options)});
+        const Draft draft = draft_of(arguments, name);
+        plans.push_back({shown_name(name, draft, place), make_plan(draft.resolve(), options)});
       } catch (const InputError& error) {
         // A file that others extend would be reported once for each of them.
         if (std::count(errors.begin(), errors.end(), error.what()) == 0) {

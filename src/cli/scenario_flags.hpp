@@ -1,7 +1,7 @@
 // The flags that change a scenario or how it is run, which several commands share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>
@@ -49,6 +49,9 @@ std::optional<Choice> choice_flag(const Arguments& arguments, const std::string&
     refuse(Origin::in(flag), "", fmt::format("found {}; expected {}", quote(given), one_of(names)));
   return static_cast<Choice>(found - names.begin());
 }
+
+// One that is written out on the command line goes by its `name`, or else by its place there.
+std::string shown_name(const std::string& scenario, const Draft& draft, int place);
 
 struct NamedPlan {
   std::string name;

@@ -1,5 +1,5 @@
 // racksim schema
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "cli/output.hpp"

@@ -59,8 +59,7 @@ Sensitivity rank(const Arguments& arguments, const Draft& draft) {
 }
 
 ExitStatus sensitivity(const Arguments& arguments) {
-  const Format format = format_of(arguments);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile html(arguments, "--html");
   const Draft draft = draft_of(arguments, arguments.text("SCENARIO"));
   const Sensitivity ranked = rank(arguments, draft);
@@ -71,13 +70,11 @@ ExitStatus sensitivity(const Arguments& arguments) {
   }
   for (const std::string& warning : warnings_on_inputs(arguments, draft)) log_warning(warning);
   if (html) deliver(*html, sensitivity_html(*draft.resolve(), ranked, arguments.words));
-  if (format == Format::text) {
-    deliver(output, sensitivity_text(ranked));
-  } else if (format == Format::xlsx) {
-    deliver(output, sensitivity_xlsx(*draft.resolve(), ranked, arguments.words));
-  } else {
-    deliver(output, format == Format::json ? sensitivity_json(ranked) : sensitivity_csv(ranked));
-  }
+  output.deliver([&](Format format) {
+    if (format == Format::text) return sensitivity_text(ranked);
+    if (format == Format::xlsx) return sensitivity_xlsx(*draft.resolve(), ranked, arguments.words);
+    return format == Format::json ? sensitivity_json(ranked) : sensitivity_csv(ranked);
+  });
   return ExitStatus::done;
 }
 

@@ -52,7 +52,6 @@ Layout layout_for_purchase(int bought, const Arguments& arguments, const WithSet
 }
 
 ExitStatus size(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   if (arguments.has("--gpus") && arguments.has("--bought"))
     refuse(Origin::in("--bought"), "",
            "it finds the job's size, which --gpus gives. Drop one of the two");
@@ -66,13 +65,11 @@ ExitStatus size(const Arguments& arguments) {
   const Inventory cluster(bought
                               ? layout_for_purchase(static_cast<int>(*bought), arguments, scenario)
                               : lay_out(*scenario(gpus)));
-  OutputFile output(output_path(arguments));
-  if (format == Format::text) {
-    deliver(output, size_text(cluster, bought));
-  } else {
-    deliver(output,
-            format == Format::json ? size_json(cluster, bought) : size_csv(cluster, bought));
-  }
+  ResultFiles output(arguments);
+  output.deliver([&](Format format) {
+    if (format == Format::text) return size_text(cluster, bought);
+    return format == Format::json ? size_json(cluster, bought) : size_csv(cluster, bought);
+  });
   return ExitStatus::done;
 }
 
@@ -92,6 +89,7 @@ Command size_command() {
            set_flag(),
            encoding_flag(),
            format_flag(),
+           also_flag(),
            output_flag()},
           size};
 }

@@ -1,5 +1,5 @@
 // racksim sweep
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -79,22 +79,19 @@ std::optional<Statistic> named_statistic(const Arguments& arguments) {
 }
 
 ExitStatus sweep(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   const Sweep asked = sweep_of(arguments);
-  OutputFile output(output_path(arguments));
+  ResultFiles output(arguments);
   SideFile html(arguments, "--html");
   const std::optional<Statistic> named = named_statistic(arguments);
   const std::vector<Point> points = run(asked, arguments);
   log_warnings_of(asked.grid, points);
-  if (format == Format::text) {
-    deliver(output, sweep_text(asked.grid, points, named));
-  } else if (format == Format::xlsx) {
+  output.deliver([&](Format format) {
+    if (format == Format::text) return sweep_text(asked.grid, points, named);
+    if (format == Format::json) return sweep_json(asked.grid, points);
+    if (format == Format::csv) return sweep_csv(asked.grid, points);
     refuse_if_none_is_valid(points);
-    deliver(output, sweep_xlsx(asked, points, named, arguments.words));
-  } else {
-    deliver(output, format == Format::json ? sweep_json(asked.grid, points)
-                                           : sweep_csv(asked.grid, points));
-  }
+    return sweep_xlsx(asked, points, named, arguments.words);
+  });
   refuse_if_none_is_valid(points);
   if (const std::string doubt = named ? figure_name_error(named->figure, job_names(points)) : "";
       !doubt.empty())

@@ -7,18 +7,15 @@ namespace racksim {
 namespace {
 
 ExitStatus topology(const Arguments& arguments) {
-  const Format format = format_of(arguments);
   const Plan plan(draft_of(arguments, arguments.text("SCENARIO")).resolve());
   const NetworkAnalysis analysis(plan.layout, plan.site);
   const std::string& label = plan.scenario->label;
-  OutputFile output(output_path(arguments));
-  if (format == Format::text) {
-    deliver(output, topology_text(analysis, label));
-  } else if (format == Format::dot) {
-    deliver(output, topology_dot(analysis, label));
-  } else {
-    deliver(output, format == Format::json ? topology_json(analysis) : topology_csv(analysis));
-  }
+  ResultFiles output(arguments);
+  output.deliver([&](Format format) {
+    if (format == Format::text) return topology_text(analysis, label);
+    if (format == Format::dot) return topology_dot(analysis, label);
+    return format == Format::json ? topology_json(analysis) : topology_csv(analysis);
+  });
   return ExitStatus::done;
 }
 
@@ -32,6 +29,7 @@ Command topology_command() {
            set_flag(),
            encoding_flag(),
            {"--format", "text|json|csv|dot", "Default: by the ending of the output file, or text"},
+           also_flag(),
            output_flag()},
           topology};
 }

@@ -1,5 +1,5 @@
 // racksim validate
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "plan/open_repairs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

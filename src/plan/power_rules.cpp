@@ -1,6 +1,6 @@
 #include "plan/power_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/decision.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

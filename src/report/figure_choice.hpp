@@ -1,7 +1,7 @@
 // What the reports of comparisons and of grids both go by, when they choose their figures.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/text/text_layout.hpp"
 

@@ -1,6 +1,6 @@
 #include "report/grid_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

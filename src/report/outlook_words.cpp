@@ -1,6 +1,6 @@
 #include "report/outlook_words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

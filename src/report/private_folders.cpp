@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <regex>
 
 #include "base/text.hpp"
+#include "scenario/layers.hpp"
 
 namespace racksim {
 
@@ -12,6 +14,11 @@ std::vector<std::string> private_folders(const std::vector<std::string>& command
   for (const std::string& word : command) {
     const std::string path = word.starts_with("--") ? word.substr(word.find('=') + 1) : word;
     if (path.starts_with('/') && !path.starts_with("/dev/")) add_new(paths, {path});
+    if (!is_inline_scenario(word)) continue;
+    static const std::regex inner_path(R"([ \[,"'](/[^,\]}"']+))");
+    for (std::sregex_iterator found(word.begin(), word.end(), inner_path), end; found != end;
+         ++found)
+      add_new(paths, {found->str(1)});
   }
   std::vector<std::string> folders;
   for (const std::string& path : paths) {

@@ -1,6 +1,6 @@
 #include "results/serving_warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace racksim {
 

@@ -1,6 +1,6 @@
 #include "run/event_budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

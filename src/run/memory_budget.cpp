@@ -1,6 +1,6 @@
 #include "run/memory_budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "model/books/tally.hpp"

@@ -1,5 +1,5 @@
 // Platforms, fabrics and optics: built in, changed by the scenario, or its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "scenario/layers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -219,6 +219,8 @@ void lay_over(Node& document, Node layer, Problems& problems) {
 Layers read_layers(const std::string& path_or_name, const std::string& encoding,
                    Problems& problems) {
   LayerReader reader(problems, encoding);
+  if (is_inline_scenario(path_or_name))
+    return reader.read(source_of(path_or_name, Origin::in(inline_scenario_label, 1)));
   if (path_or_name != "-") return reader.read(find_source(path_or_name, {}, {}, encoding));
   return reader.read(source_of(read_text_file("/dev/stdin", most_scenario_bytes, encoding),
                                Origin::in("standard input", 1)));

@@ -19,6 +19,13 @@ struct Layers {
   std::optional<Origin> undecoded;  // The first name or value with a byte that was not decoded.
 };
 
+inline constexpr const char* inline_scenario_label = "scenario";
+
+// Whether this stands where a path or a name would, but is the scenario itself.
+inline bool is_inline_scenario(std::string_view text) {
+  return text.starts_with('{') && text.ends_with('}');
+}
+
 // Reading throws InputError for an error that leaves nothing to check, and adds the others to
 // `problems`. Each file on disk is read in `encoding`, except for a saved result.
 Layers read_layers(const std::string& path_or_name, const std::string& encoding,

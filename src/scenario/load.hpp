@@ -28,6 +28,9 @@ class Draft {
   // The scenario's own file and the files that it extends.
   const std::vector<std::string>& files() const { return layers_.files; }
 
+  // The top layer's own `name`, or else that of its file.
+  const std::string& label() const { return layers_.label; }
+
   // These can each be read while the rest of the scenario is invalid.
   std::optional<SweepBlock> sweep() const;
   std::int64_t seed() const;

@@ -1,5 +1,5 @@
 // Fault presets, under the changes that a scenario makes to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scenario/statistic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

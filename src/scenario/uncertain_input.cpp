@@ -1,6 +1,6 @@
 #include "scenario/uncertain_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "topology/network_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

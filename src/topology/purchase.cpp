@@ -1,6 +1,6 @@
 #include "topology/purchase.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

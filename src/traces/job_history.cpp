@@ -1,7 +1,7 @@
 #include "traces/job_history.hpp"
 
 #include <boost/math/special_functions/gamma.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "traces/outage_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "topology/parts.hpp"
 

@@ -1,5 +1,5 @@
 // Ranges, calibration and forecasts, as users meet them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "report/reporting.hpp"

@@ -1,5 +1,5 @@
 // Changes whose direction is known, in random scenarios.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

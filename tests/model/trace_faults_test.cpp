@@ -1,5 +1,5 @@
 // Small logs, replayed and resampled on fleets of other sizes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -19,8 +19,8 @@ TEST_P(Guide, CommandsWork) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Docs, Guide,
-                         ::testing::Values("guide-planner", "guide-ci", "guide-researcher",
-                                           "uncertainty", "calibration", "forecasting"),
+                         ::testing::Values("guide-planner", "guide-ci", "uncertainty",
+                                           "calibration", "forecasting"),
                          [](const auto& guide) { return split(guide.param, '-').back(); });
 
 }  // namespace

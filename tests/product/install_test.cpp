@@ -52,6 +52,34 @@ TEST(InstalledTree, TheExampleBuildsAgainstItAndCatchesBadInput) {
   EXPECT_THAT(refused.err, StartsWith("bad input: setting: seed: found 'x'"));
 }
 
+TEST(Archive, TakesOnlyGlibcFromTheSystemAndHasEachLicence) {
+  const Scratch scratch;
+  if (!scratch.has_programs("patchelf dpkg-query")) GTEST_SKIP() << "needs the package patchelf";
+  scratch.succeed(install_at_my_prefix());
+  const Outcome bundled = scratch.shell("'" + source_path("packaging/bundle") + "' 'my prefix'");
+  if (bundled.err.find("is of no package") != std::string::npos) GTEST_SKIP() << bundled.err;
+  EXPECT_THAT(bundled.out, StartsWith("2."));
+  EXPECT_EQ(scratch.succeed(R"sh(mv 'my prefix' moved
+    ldd moved/bin/racksim | awk '/ => / && $3 !~ /moved/ {print $1}' | sort
+    for library in $(ls moved/lib | grep -v 'cmake\|racksim'); do
+      test -f moved/licences/"$(awk -v name=$library '$1 == name {print $2}' moved/licences/README)"
+    done)sh"),
+            "libc.so.6\nlibm.so.6\n");
+  EXPECT_EQ(scratch.succeed("moved/bin/racksim" + short_run),
+            scratch.succeed("racksim" + short_run));
+}
+
+TEST(Configuring, NamesAllThatIsMissingAtOnce) {
+  const Scratch scratch;
+  scratch.write("other.js", "/*! Chart.js v2.9.4 */");
+  const Outcome outcome =
+      scratch.shell("PKG_CONFIG_LIBDIR=$PWD cmake -B build -G Ninja -S '" + source_path(".") +
+                    "' -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON -DCHART_JS=$PWD/other.js");
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("xlsxwriter"), HasSubstr("CLI11"),
+                                 HasSubstr("Chart.js 3"), Not(HasSubstr("yaml-cpp"))));
+}
+
 TEST(SharedLibrary, ExportsOnlyItsInterface) {
   EXPECT_EQ(Scratch().succeed("nm -DCj --defined-only '" + build_path("src/libracksim.so") +
                               "' | sed 's/[[(].*//' | LC_ALL=C sort"),

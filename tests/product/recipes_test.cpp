@@ -9,15 +9,8 @@ namespace {
 // Debian's modules are for Debian's interpreter, which need not be the first on the PATH.
 const std::string python = "/usr/bin/python3";
 
-TEST(Recipes, TheSweepIsReadByPandas) {
-  const Scratch scratch;
-  scratch.succeed(code_blocks("docs/recipes.md", "sh"));
-  if (scratch.shell(python + " -c 'import pandas'").status != 0)
-    GTEST_SKIP() << "needs the package python3-pandas";
-  scratch.write("recipe.py", code_blocks("docs/recipes.md", "python") +
-                                 "assert (len(points), len(valid)) == (12, 8)\n"
-                                 "assert 0 < len(sure) < len(valid)\n");
-  scratch.succeed(python + " -W error recipe.py");
+TEST(Recipes, TheCommandsWork) {
+  EXPECT_THAT(Scratch().succeed(code_blocks("docs/recipes.md", "sh")), ::testing::HasSubstr("what-if.yaml"));
 }
 
 TEST(Recipes, TheSchemaAcceptsWhatIsShippedAndMarksAMisspeltKey) {

@@ -1,5 +1,5 @@
 // Names from a scenario or a log stay text in every output.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "report/reporting.hpp"

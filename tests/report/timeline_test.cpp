@@ -1,7 +1,7 @@
 // The Chrome trace of one replication, and the history that the HTML report draws.
 #include "report/events/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 // However a command is cut short, it says why, returns the right status, and leaves no half-written
 // file and no process.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 // What is over a stated limit is refused within 1 GB, and what is large but allowed comes out
 // right.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/program.hpp"

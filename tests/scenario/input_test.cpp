@@ -1,5 +1,5 @@
 // Input as people write it: each form gives the scenario that was meant, or an error that helps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"

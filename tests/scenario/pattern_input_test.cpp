@@ -1,5 +1,5 @@
 // Fault patterns, traces and remedies that make no sense get an error with the key and the remedy.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/mistakes.hpp"

@@ -1,7 +1,7 @@
 // Calibration against truths that are hidden from it.
 #include "study/calibration/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // Better hardware does not lower the result, in random scenarios with paired replications.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

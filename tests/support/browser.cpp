@@ -1,5 +1,7 @@
 #include "support/browser.hpp"
 
+#include <gtest/gtest.h>
+
 #include "base/text.hpp"
 #include "support/program.hpp"
 
@@ -12,6 +14,13 @@ constexpr const char* browse = R"sh(
   chromium --headless $sandbox --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --user-data-dir="$PWD/profile" \
     --enable-logging=stderr --window-size=920,600 --virtual-time-budget=5000 --dump-dom page.html)sh";
+
+// The exception ends the test from within a helper, and GoogleTest takes it as already reported.
+void skip_without_browser() {
+  if (Scratch().shell("chromium --version").status == 0) return;
+  [] { GTEST_SKIP() << "needs the browser chromium"; }();
+  throw ::testing::AssertionException({::testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
+}
 
 }  // namespace
 
@@ -27,6 +36,7 @@ LoadedPage load_page(const std::string& html) {
   probed.insert(html.find(charset) + charset.size(),
                 "<script>" + read_file(source_path("tests/support/probe.js")) + "</script>");
   const Scratch scratch;
+  skip_without_browser();
   scratch.write("page.html", probed);
   const Outcome outcome = scratch.shell(browse);
 

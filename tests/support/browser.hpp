@@ -1,4 +1,4 @@
-// Loads an HTML report in headless Chromium, which has to be on the PATH.
+// Loads an HTML report in headless Chromium, and skips the test if that is not on the PATH.
 #pragma once
 
 #include <nlohmann/json.hpp>

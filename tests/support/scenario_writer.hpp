@@ -1,7 +1,7 @@
 // Draws values, and writes them as the keys of a scenario.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

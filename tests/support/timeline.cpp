@@ -1,6 +1,6 @@
 #include "support/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

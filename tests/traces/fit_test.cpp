@@ -1,7 +1,7 @@
 // `racksim fit`, on logs that racksim generated and on the InfiniteHBD trace.
 #include "traces/fitting/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,5 @@
 // What a fitted model holds, and what it replaces in the scenario that it is laid over.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

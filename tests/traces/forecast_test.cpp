@@ -1,7 +1,7 @@
 // Forecasts from logs whose future is known.
 #include "traces/forecasting/forecast.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

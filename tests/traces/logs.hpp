@@ -1,7 +1,7 @@
 // Reads a log from text, and tells what came of it in a few words.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <vector>

@@ -1,5 +1,5 @@
 // Outage logs in each form and spelling, what is merged, and what is refused.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // Table 1 of Decoupled DiLoCo, against the scenario that stands for it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

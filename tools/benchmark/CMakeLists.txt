@@ -1,4 +1,3 @@
-find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(racksim_benchmark ${sources})

@@ -1,6 +1,6 @@
 #include "large_fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>

@@ -1,10 +1,11 @@
 // Times racksim on one core. Each ratio is of two measurements from one round, so
 // that a busy machine slows both alike. docs/performance.md has the method.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -119,6 +120,8 @@ const std::vector<Target>& targets() {
        "optimize-2/whole", 0.2},
       {"to optimize three keys under a requirement", "optimize-3/search", "optimize-3/whole", 0.2},
       {"to provision", "provision/search", "provision/whole", 0.2},
+      {"times the command, a run from Python", "python/run", "command/run", 1.1},
+      {"times the command, a sweep from Python", "python/sweep", "command/sweep", 1.1},
       {"times as fast, a sweep on two cores", "sweep/one-core", "sweep/two-cores", HUGE_VAL, 1.7},
       {"time for a fault at ten times the duration", "10x-duration/fault", "once/fault", 1.2},
       {"at ten times the GPUs", "10x-gpus/fault", "once/fault", 1.2},
@@ -196,6 +199,21 @@ void add_searches(Measured& costs) {
   }
 }
 
+// Each on all cores. The call is the first of its process, and so has to load what it needs.
+void add_python_call(const std::string& command, const std::string& scenario, Measured& costs) {
+  add("command/" + command, [=, &costs] {
+    return costs["command/" + command].emplace_back(
+        usage_of_program({RACKSIM_PROGRAM, command, scenario}).seconds);
+  });
+  add("python/" + command, [=, &costs] {
+    return costs["python/" + command].emplace_back(seconds_told_by(fmt::format(
+        "cd '{}' && cmake --install . --component python --prefix \"$PWD/python\" && cd python && "
+        "/usr/bin/python3 -W ignore -c 'import racksim, time; began = time.monotonic(); "
+        "racksim.{}(\"{}\"); print(time.monotonic() - began)'",
+        std::filesystem::path(RACKSIM_PROGRAM).parent_path().string(), command, scenario)));
+  });
+}
+
 void add_fit(const std::string& name, const std::string& program, std::optional<LargeLog>& log,
              Measured& costs) {
   add(name, [=, &log, &costs] {
@@ -234,6 +252,8 @@ void add_round(Measured& costs) {
         cpu_seconds_of(RACKSIM_PROGRAM, "calibrate",
                        {"--observed", "goodput=88%", "--observed", "mtbi_gpu_hours=31000"}));
   });
+  add_python_call("run", "prometheus-32k", costs);
+  add_python_call("sweep", "spare-ratio", costs);
   const auto add_sweep = [&](const std::string& name, int points, int cores) {
     add(name, [=, &costs] {
       return points * costs[name].emplace_back(seconds_for_sweep(points, cores) / points);

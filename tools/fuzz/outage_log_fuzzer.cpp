@@ -1,5 +1,5 @@
 // Any file is refused with an InputError, or gives a log that keeps the promises of OutageLog.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

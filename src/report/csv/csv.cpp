@@ -1,6 +1,6 @@
 #include "report/csv/csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -63,6 +63,21 @@ std::string run_csv(const Result& result) {
     add_cells(name, result.figure(name), row);
   }
   return csv_line(header) + csv_line(row);
+}
+
+std::string runs_csv(const Result& result) {
+  Rows rows{{"replication"}};
+  for (int run = 0; run < result.replications(); ++run) rows.push_back({std::to_string(run)});
+  Row names = result.figure_names();
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("cluster."); });
+  for (const std::string& name : result.has_draws() ? with_outlook(names) : names) {
+    rows.front().push_back(text_cell(name));
+    for (std::size_t row = 1; const double value : result.values(name))
+      rows.at(row++).push_back(number_cell(value));
+  }
+  std::string text;
+  for (const Row& row : rows) text += csv_line(row);
+  return text;
 }
 
 std::string size_csv(const Inventory& cluster, std::optional<std::int64_t> bought) {

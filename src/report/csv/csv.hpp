@@ -13,6 +13,8 @@ namespace racksim {
 
 // One row under its header: each figure's mean, with `_lo` and `_hi` beside it.
 std::string run_csv(const Result& result);
+// A row for each replication, with its own value of each figure.
+std::string runs_csv(const Result& result);
 std::string size_csv(const Inventory& cluster, std::optional<std::int64_t> bought);
 std::string check_csv(const std::vector<CheckedScenario>& scenarios);
 

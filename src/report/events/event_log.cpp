@@ -1,6 +1,6 @@
 #include "report/events/event_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <concepts>

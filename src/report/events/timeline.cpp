@@ -1,6 +1,6 @@
 #include "report/events/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <concepts>
 

@@ -1,5 +1,5 @@
 // The HTML report of a fit: the log against the model.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

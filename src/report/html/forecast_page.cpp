@@ -1,5 +1,5 @@
 // The HTML report of a forecast: a fan from the log's end, and the method on the log's own past.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The HTML reports of sweep, optimize and provision.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "report/html/history_charts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace racksim {
 

@@ -1,5 +1,5 @@
 // The outlook in the HTML reports of run and compare.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

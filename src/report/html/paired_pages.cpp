@@ -1,5 +1,5 @@
 // The HTML reports of compare and sensitivity, which both show paired differences.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The part of a run's HTML report that follows one replication through time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The HTML report of a run: what its replications add up to.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

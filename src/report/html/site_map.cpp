@@ -1,5 +1,5 @@
 // The site as a drawing: each hub with its buildings beside it, and the links between hubs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

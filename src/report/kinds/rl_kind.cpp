@@ -1,5 +1,5 @@
 // What the reports say of reinforcement learning.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/quantity.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,5 @@
 // What the reports say of serving.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "base/quantity.hpp"

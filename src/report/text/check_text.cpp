@@ -1,6 +1,6 @@
 #include "report/text/check_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "report/text/text_layout.hpp"

@@ -1,5 +1,5 @@
 // What was read from a log, so that a misreading shows at a glance.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

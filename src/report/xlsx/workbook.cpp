@@ -1,6 +1,6 @@
 #include "report/xlsx/workbook.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xlsxwriter.h>
 
 #include <algorithm>

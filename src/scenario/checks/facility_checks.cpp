@@ -1,5 +1,5 @@
 // The checks on power and cooling that involve several keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/ids.hpp"
 #include "base/quantity.hpp"

@@ -1,5 +1,5 @@
 // The checks on hubs, links and network faults that involve several keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

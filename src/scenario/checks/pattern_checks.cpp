@@ -1,5 +1,5 @@
 // The checks on fault patterns and remedies that involve several keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The checks on `uncertain`, whose values are read by the keys that they are for.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The checks on a job's recovery and its learners that involve several keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The checks on spare parts and prices that involve several keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // The keys of a length of time that may be random.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

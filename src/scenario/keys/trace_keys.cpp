@@ -1,5 +1,5 @@
 // The keys under `faults.trace`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

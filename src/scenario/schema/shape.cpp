@@ -1,6 +1,6 @@
 #include "scenario/schema/shape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

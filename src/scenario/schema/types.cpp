@@ -1,6 +1,6 @@
 #include "scenario/schema/types.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scenario/yaml/yaml_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/node/impl.h>

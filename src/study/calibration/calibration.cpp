@@ -1,6 +1,6 @@
 #include "study/calibration/calibration.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

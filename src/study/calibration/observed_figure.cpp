@@ -1,6 +1,6 @@
 #include "study/calibration/observed_figure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

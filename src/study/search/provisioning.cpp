@@ -1,6 +1,6 @@
 #include "study/search/provisioning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

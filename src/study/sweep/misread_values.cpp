@@ -1,6 +1,6 @@
 #include "study/sweep/misread_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "study/sweep/sbatch_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "study/sweep/slurm_commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The version that each stored JSON file carries.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "base/problems.hpp"

@@ -106,16 +106,19 @@ Summary summarize(const Result& result) {
                   result.plan->scenario};
   summary.causes = result.causes();
   summary.currency = result.scenario().cost.currency;
+  const int runs = result.replications();
+  std::array<std::pair<int, int>, kept_percentiles.size()> ranks;
+  std::ranges::transform(kept_percentiles, ranks.begin(),
+                         [&](int percent) { return ranks_around(percent / 100.0, runs); });
   const std::vector<std::string> names = result.figure_names();
   for (const std::string& name : result.outlook ? with_outlook(names) : names) {
     FigureSummary& figure = summary.figures[name];
     figure.estimate = result.figure(name);
     const std::vector<double> sorted = result.sorted_values(name);
-    const auto runs = static_cast<int>(sorted.size());
     for (std::size_t i = 0; i < kept_percentiles.size(); ++i) {
       const double share = kept_percentiles.at(i) / 100.0;
       figure.percentiles.at(i) = percentile(sorted, share);
-      const auto [low, high] = ranks_around(share, runs);
+      const auto [low, high] = ranks.at(i);
       figure.ranges.at(i) = {low < 0 ? unknown : sorted[low],
                              high == runs ? unknown : sorted[high]};
       if (const double least = result.lower_bound(name, share); !std::isnan(least))

@@ -1,6 +1,6 @@
 #include "traces/fitting/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/quantity.hpp"
 #include "base/sample.hpp"

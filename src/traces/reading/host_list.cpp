@@ -1,6 +1,6 @@
 #include "traces/reading/host_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

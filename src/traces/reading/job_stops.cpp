@@ -1,6 +1,6 @@
 #include "traces/reading/job_stops.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "traces/reading/json_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "traces/reading/log_span.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

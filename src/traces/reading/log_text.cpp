@@ -1,6 +1,6 @@
 #include "traces/reading/log_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "traces/reading/row_book.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

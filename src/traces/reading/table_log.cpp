@@ -1,6 +1,6 @@
 #include "traces/reading/table_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

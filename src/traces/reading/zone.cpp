@@ -1,7 +1,7 @@
 #include "traces/reading/zone.hpp"
 
 #include <cctz/time_zone.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

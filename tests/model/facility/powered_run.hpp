@@ -1,7 +1,7 @@
 // A Timeline with power in round figures, read in kW and kW-minutes.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>

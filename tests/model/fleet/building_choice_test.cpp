@@ -1,5 +1,5 @@
 // Which of the given buildings a job starts in.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"

@@ -1,5 +1,5 @@
 // Hardware that a job does not need never makes its result worse, in random scenarios.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // Spares in another building: when a job takes them, and when it leaves them again.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "model/fleet/two_halls.hpp"

@@ -1,7 +1,7 @@
 // The settings of a Timeline with several jobs.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/timeline.hpp"
 

@@ -1,5 +1,5 @@
 // The step that follows from `job.model`, as planned and as SimGrid measures its exchange.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "model/network/watched_run.hpp"

@@ -1,5 +1,5 @@
 // Transfers against plain arithmetic, with rates remembered from SimGrid and as whole flows in it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/network/watched_run.hpp"
 

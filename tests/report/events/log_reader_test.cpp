@@ -1,7 +1,7 @@
 // Holds the ledgers that `racksim run` reports to those that follow from its event log.
 #include "report/events/log_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "model/jobs/kinds/pool_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

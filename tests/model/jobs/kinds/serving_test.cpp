@@ -1,5 +1,5 @@
 // Timelines of a serving fleet, and its availability against the binomial formula.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
