@@ -27,7 +27,6 @@ find_package(PkgConfig QUIET)
 need(PKG_CONFIG_FOUND pkg-config)
 need_module(SimGrid simgrid>=3.32)
 need_module(utf8proc libutf8proc)
-need_module(xlsxwriter xlsxwriter)
 # Boost.Process searches the PATH with Boost.Filesystem.
 need_package(Boost CONFIG COMPONENTS filesystem)
 foreach(name CLI11 fmt nlohmann_json spdlog yaml-cpp ZLIB)
@@ -35,6 +34,8 @@ foreach(name CLI11 fmt nlohmann_json spdlog yaml-cpp ZLIB)
 endforeach()
 need_library(CCTZ cctz cctz/time_zone.h)
 need_library(CSV csv csv.h)
+# Its file for pkg-config asks for the headers of libraries that only a static link needs.
+need_library(XLSX xlsxwriter xlsxwriter.h)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
 need(RANDOM123_INCLUDE_DIR Random123)
 find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js

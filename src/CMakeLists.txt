@@ -60,11 +60,12 @@ add_layer(study ON base io scenario plan results run USES Boost::headers ${json}
 add_layer(traces ON base io scenario topology plan model/books run USES Boost::headers ${json}
           PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")
 add_layer(report ON base scenario topology plan model/books results run study traces USES ${json}
-          PkgConfig::xlsxwriter)
+          "${XLSX_LIBRARY}")
 
 target_include_directories(racksim_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(racksim_base SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}" "${CCTZ_INCLUDE_DIR}")
 target_include_directories(racksim_traces SYSTEM PRIVATE "${CCTZ_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}")
+target_include_directories(racksim_report SYSTEM PRIVATE "${XLSX_INCLUDE_DIR}")
 target_link_libraries(racksim_base PUBLIC fmt::fmt)
 set_source_files_properties(base/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS RACKSIM_VERSION="${PROJECT_VERSION}")
