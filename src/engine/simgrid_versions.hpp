@@ -36,7 +36,11 @@ inline void set_route_from(s4u::NetZone& zone, s4u::Host& host,
 }
 
 inline void add_actor(s4u::Host& host, const std::function<void()>& body) {
+#if SIMGRID_VERSION >= 40100
   host.add_actor("model", body);
+#else
+  s4u::Engine::add_actor("model", &host, body);
+#endif
 }
 
 #else
