@@ -26,6 +26,7 @@ endmacro()
 find_package(PkgConfig QUIET)
 need(PKG_CONFIG_FOUND pkg-config)
 need_module(SimGrid simgrid>=3.32)
+need_module(httplib cpp-httplib)
 need_module(utf8proc libutf8proc)
 # Boost.Process searches the PATH with Boost.Filesystem.
 need_package(Boost CONFIG COMPONENTS filesystem)

@@ -61,6 +61,7 @@ add_layer(traces ON base io scenario topology plan model/books run USES Boost::h
           PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")
 add_layer(report ON base scenario topology plan model/books results run study traces USES ${json}
           "${XLSX_LIBRARY}")
+add_layer(serve ON base io scenario topology run study traces report USES ${json} PkgConfig::httplib)
 
 target_include_directories(racksim_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(racksim_base SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}" "${CCTZ_INCLUDE_DIR}")
@@ -85,8 +86,11 @@ file(GLOB_RECURSE data CONFIGURE_DEPENDS
      "${PROJECT_SOURCE_DIR}/configs/*.yaml" "${PROJECT_SOURCE_DIR}/scenarios/*.yaml")
 embed(racksim_scenario embedded_files ${data})
 embed(racksim_report embedded_assets "${PROJECT_BINARY_DIR}/chart.min.js" "${PROJECT_SOURCE_DIR}/docs/sources.md"
-      "${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.css" "${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.js"
+      "${CMAKE_CURRENT_SOURCE_DIR}/report/html/page.css" "${CMAKE_CURRENT_SOURCE_DIR}/report/html/charts.js"
       "${CMAKE_CURRENT_SOURCE_DIR}/report/html/chart-js-licence.txt")
+
+file(GLOB page CONFIGURE_DEPENDS serve/page/*.html serve/page/*.css serve/page/*.js)
+embed(racksim_serve embedded_page ${page})
 
 # The library holds the layers and shows only include/, so its users need none of their headers.
 add_library(racksim_api SHARED api/racksim.cpp)
@@ -103,7 +107,7 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER commands EXCLUDE REGEX "/main[.]cpp$")
 add_library(racksim_cli STATIC ${commands})
 unite_by_folder(racksim_cli)
-target_link_libraries(racksim_cli PUBLIC racksim_report PRIVATE CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(racksim_cli PUBLIC racksim_serve PRIVATE CLI11::CLI11 spdlog::spdlog)
 
 add_executable(racksim cli/main.cpp)
 set_target_properties(racksim PROPERTIES UNITY_BUILD OFF)

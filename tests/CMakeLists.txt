@@ -45,7 +45,8 @@ gtest_discover_tests(racksim_tests TEST_FILTER "${slow}" ${discovery} LABELS slo
 gtest_discover_tests(racksim_tests TEST_FILTER "${plain}" ${discovery} LABELS plain)
 
 add_test(NAME Python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/pytest.sh" "${PROJECT_BINARY_DIR}")
-set_tests_properties(Python PROPERTIES LABELS plain SKIP_RETURN_CODE 77 TIMEOUT 600)
+add_test(NAME WhatIfPage COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/page_tests.sh" $<TARGET_FILE:racksim>)
+set_tests_properties(Python WhatIfPage PROPERTIES LABELS plain SKIP_RETURN_CODE 77 TIMEOUT 600)
 
 # A test builds the example against an installed tree. This target only shows it to the lint.
 add_executable(spares EXCLUDE_FROM_ALL ../examples/spares.cpp)

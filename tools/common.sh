@@ -7,7 +7,7 @@ build="$root/build"
 program_packages=(g++ cmake ninja-build ccache pkg-config libsimgrid-dev libboost-graph-dev
   libboost-filesystem-dev libyaml-cpp-dev libfmt-dev libspdlog-dev libcli11-dev nlohmann-json3-dev
   librandom123-dev libcsv-dev libcctz-dev tzdata libutf8proc-dev zlib1g-dev
-  libxlsxwriter-dev libjs-chart.js)
+  libxlsxwriter-dev libcpp-httplib-dev libjs-chart.js)
 deb_packages=(dpkg-dev file patchelf)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev procps)
 # Tests that need these are skipped where they are absent.
@@ -69,6 +69,14 @@ use_python_tools() {
   fi
   python=$folder/bin/python
 }
+
+# The checks and the tests of the pages' scripts, in node_modules/.
+use_node_tools() (
+  command -v npm >/dev/null || install_packages nodejs npm
+  cd "$root" && mkdir -p "$build" && exec 9>"$build/.npm-lock" && flock 9
+  cmp -s package-lock.json node_modules/installed.json ||
+    { npm ci --silent --no-audit --no-fund >&2 && cp package-lock.json node_modules/installed.json; }
+)
 
 require_build_tools() {
   local tool missing=()

@@ -76,7 +76,7 @@ def test_an_interrupt_stops_the_workers():
 def test_each_command_is_a_function_with_its_flags(command):
     names = re.findall(r"^  ([a-z]+)  ", command("--help").split("ubcommands:")[-1], re.M)
     assert len(names) > 15
-    for name in names:
+    for name in set(names) - {"serve"}:
         parameters = inspect.signature(getattr(racksim, name)).parameters
         keywords = set(parameters)
         if "options" in parameters:

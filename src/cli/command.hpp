@@ -61,6 +61,7 @@ struct Command {
 };
 
 Command run_command();
+Command serve_command();
 Command size_command();
 Command validate_command();
 Command check_command();
@@ -78,10 +79,11 @@ Command list_command();
 Command schema_command();
 
 inline std::vector<Command> all_commands() {
-  return {run_command(),         size_command(),      validate_command(), check_command(),
-          compare_command(),     sweep_command(),     optimize_command(), provision_command(),
-          sensitivity_command(), calibrate_command(), fit_command(),      forecast_command(),
-          topology_command(),    init_command(),      list_command(),     schema_command()};
+  return {run_command(),       serve_command(),       size_command(),      validate_command(),
+          check_command(),     compare_command(),     sweep_command(),     optimize_command(),
+          provision_command(), sensitivity_command(), calibrate_command(), fit_command(),
+          forecast_command(),  topology_command(),    init_command(),      list_command(),
+          schema_command()};
 }
 
 }  // namespace racksim

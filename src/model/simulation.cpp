@@ -37,6 +37,7 @@ class Simulation {
     for (const Fault& fault : under_repair) fleet_.fail(fault, time_zero);
     observer_.note(time_zero, observed::Start{});
     fleet_.open_books(observer_);
+    if (sample_every_ != forever) fleet_.tell_of_places();
     traffic_.follow({.bag = true}, time_zero);
     if (facility_) facility_->open_books(observer_);
     jobs_.start();

@@ -205,20 +205,22 @@ std::vector<std::string> figures_to_compare(const Result& base, const Result& ot
   return figures;
 }
 
+Row comparison_row(const Result& base, const Result& other, const std::string& figure) {
+  const std::string label = heading_of({figure, {}}, base.scenario().cost.currency);
+  if (is_cut_short(base, figure) || is_cut_short(other, figure)) {
+    return {label, show_mean(base, figure), show_mean(other, figure), "",
+            is_estimated_as(figure, Estimation::total_of_a_run) ? "work is undone" : ""};
+  }
+  const Difference change = difference(base, other, figure);
+  return {label, show_mean(base, figure), show_mean(other, figure),
+          show_change(change.change.mean, figure),
+          change.is_clear() ? interval_of(change, figure) : remark_on(change)};
+}
+
 Rows comparison_rows(const Result& base, const Result& other) {
   Rows rows{{"", "from", "to", "change", "95% interval"}};
-  for (const std::string& name : figures_to_compare(base, other)) {
-    const std::string label = heading_of({name, {}}, base.scenario().cost.currency);
-    if (is_cut_short(base, name) || is_cut_short(other, name)) {
-      rows.push_back({label, show_mean(base, name), show_mean(other, name), "",
-                      is_estimated_as(name, Estimation::total_of_a_run) ? "work is undone" : ""});
-      continue;
-    }
-    const Difference change = difference(base, other, name);
-    rows.push_back({label, show_mean(base, name), show_mean(other, name),
-                    show_change(change.change.mean, name),
-                    change.is_clear() ? interval_of(change, name) : remark_on(change)});
-  }
+  for (const std::string& name : figures_to_compare(base, other))
+    rows.push_back(comparison_row(base, other, name));
   return rows;
 }
 

@@ -15,6 +15,8 @@ namespace racksim {
 std::string deciding_figure(const Result& base, const Result& other);
 std::string answer_of(const Contender& base, const Contender& other);
 std::vector<std::string> figures_to_compare(const Result& base, const Result& other);
+// The label, the two means, the change, and its interval or why it has none.
+Row comparison_row(const Result& base, const Result& other, const std::string& figure);
 Rows comparison_rows(const Result& base, const Result& other);
 // Where the pairs do not agree on one, the figure that all of them have.
 std::string figure_for_all(const std::vector<Contender>& contenders);

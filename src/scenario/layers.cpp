@@ -30,6 +30,7 @@ struct Source {
   fs::path directory;       // Where its `extends` paths start, unless it is built in.
   std::string_view folder;  // Where its `extends` names are, if it is built in.
   bool is_on_disk = false;
+  bool may_name_files = true;
 };
 
 Source source_of(const EmbeddedFile& file) {
@@ -56,6 +57,14 @@ Source source_of(std::string text, const Origin& origin) {
 // A file comes before a built-in of the same name, but a directory does not.
 Source find_source(const std::string& name, const Source& from, const Origin& origin,
                    const std::string& encoding) {
+  if (!from.may_name_files) {
+    if (const EmbeddedFile* const file = builtin::find(builtin::scenarios, name))
+      return source_of(*file);
+    refuse(origin, "extends",
+           fmt::format("{} is no built-in scenario, and the page reads no other file. Start it on "
+                       "your file, as in `racksim serve what-if.yaml`",
+                       quote(name)));
+  }
   const fs::path path = from.directory / name;
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
@@ -139,8 +148,8 @@ class LayerReader {
   explicit LayerReader(Problems& problems, std::string encoding = default_encoding)
       : problems_(problems), encoding_(std::move(encoding)) {}
 
-  Layers read(const Source& top) {
-    layers_.document = Node::of(Node::Kind::map);
+  Layers read(const Source& top, Layers below = {Node::of(Node::Kind::map)}) {
+    layers_ = std::move(below);
     add(top);
     return std::move(layers_);
   }
@@ -232,6 +241,17 @@ Layers read_layers(const EmbeddedFile& file, Problems& problems) {
 
 Layers read_layers_from_text(std::string text, const Origin& origin, Problems& problems) {
   return LayerReader(problems).read(source_of(std::move(text), origin));
+}
+
+Layers add_untrusted_layer(Layers below, std::string text, const Origin& origin,
+                           Problems& problems) {
+  Source source = source_of(std::move(text), origin);
+  source.label = fs::path(source.label).stem();
+  source.may_name_files = false;
+  const std::string label = below.label;
+  Layers layers = LayerReader(problems).read(source, std::move(below));
+  if (!label.empty()) layers.label = label;
+  return layers;
 }
 
 Node parse_builtin(const EmbeddedFile& file) {

@@ -35,6 +35,11 @@ Layers read_layers(const EmbeddedFile& file, Problems& problems);
 // The text has no folder, so its `extends` paths start from the current directory.
 Layers read_layers_from_text(std::string text, const Origin& origin, Problems& problems);
 
+// Text from someone who may read no file here, so that its `extends` takes only built-in names. It
+// is laid over `below`, whose label stays unless that is empty.
+Layers add_untrusted_layer(Layers below, std::string text, const Origin& origin,
+                           Problems& problems);
+
 // What one file does to all that it extends.
 void lay_over(Node& document, Node layer, Problems& problems);
 

@@ -99,6 +99,11 @@ Draft::Draft(const std::string& path_or_name, std::vector<Setting> settings,
              const std::string& encoding)
     : layers_(read_layers(path_or_name, encoding, problems_)), settings_(std::move(settings)) {}
 
+void Draft::lay_untrusted_text_over(std::string text, const std::string& source) {
+  layers_ =
+      add_untrusted_layer(std::move(layers_), std::move(text), Origin::in(source, 1), problems_);
+}
+
 SharedScenario Draft::resolve(const std::vector<Setting>& further) const {
   std::vector<Setting> settings = settings_;
   settings.insert(settings.end(), further.begin(), further.end());

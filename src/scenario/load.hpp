@@ -20,6 +20,16 @@ class Draft {
   Draft(const std::string& path_or_name, std::vector<Setting> settings,
         const std::string& encoding = default_encoding);
 
+  // It has nothing in it yet.
+  Draft() = default;
+
+  // As by add_untrusted_layer(). Errors call the text `source`.
+  void lay_untrusted_text_over(std::string text, const std::string& source);
+  void add_settings(const std::vector<Setting>& more) {
+    settings_.insert(settings_.end(), more.begin(), more.end());
+  }
+  const std::vector<Setting>& settings() const { return settings_; }
+
   SharedScenario resolve(const std::vector<Setting>& further = {}) const;
 
   // What a file that extends the scenario has to hold, to do what all of the settings do.
@@ -40,7 +50,7 @@ class Draft {
   Scenario read_alone(const std::string& key) const;
 
   Problems problems_;
-  Layers layers_;
+  Layers layers_{Node::of(Node::Kind::map)};
   std::vector<Setting> settings_;
 };
 

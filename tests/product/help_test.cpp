@@ -58,6 +58,9 @@ TEST(Help, EachCommandHasAnExampleThatWorks) {
     if (::testing::Value(listed_flags(command), Contains("--replications")))
       script +=
           R"(racksim() { command racksim "$@" --set duration=2d --set warmup=0s --replications 5; }; )";
+    // It has to be still serving when its time is up.
+    if (command == "serve")
+      script += R"(racksim() { timeout 1 racksim "$@" --no-open; [ $? = 124 ] || exit 2; }; )";
     if (command == "init") script += "mkdir empty; cd empty; ";
     // So short a run may miss a target, which is status 1.
     const Outcome outcome = scratch.shell(script + example);

@@ -7,7 +7,7 @@
 
   const written = new Map();
   const {fillText} = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.fillText = function(text, ...place) {
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
     written.set(this.canvas, (written.get(this.canvas) ?? new Set()).add(text));
     fillText.call(this, text, ...place);
   };
@@ -19,11 +19,16 @@
     const {left, top, width, height} = chart.chartArea;
     const area = [left, top, width, height].map((length) => length * chart.currentDevicePixelRatio);
     const pixels = ctx.getImageData(...area).data;
-    const axis = (scale) =>
-      ({title: scale.options.title.text, labels: scale.ticks.map((tick) => tick.label)});
+    const axis = (scale) => ({
+      title: scale.options.title.text,
+      labels: scale.ticks.map((tick) => tick.label),
+    });
     return {
-      x: axis(scales.x), y: axis(scales.y), mark: data.mark, datasets: data.datasets,
-      texts: [...written.get(canvas) ?? []],
+      x: axis(scales.x),
+      y: axis(scales.y),
+      mark: data.mark,
+      datasets: data.datasets,
+      texts: [...(written.get(canvas) ?? [])],
       hasColour: pixels.some((red, at) => at % 4 === 0 && Math.abs(red - pixels[at + 2]) > 40),
     };
   }
@@ -32,10 +37,14 @@
   const textsOf = (selector) => all(selector).map((element) => element.textContent);
 
   function report() {
-    const links = all('[src], [href]').map((element) => element.getAttribute('src') ?? element.getAttribute('href'));
+    const links = all('[src], [href]').map(
+      (element) => element.getAttribute('src') ?? element.getAttribute('href'),
+    );
     const found = {
       requests: [...requests, ...links.filter((link) => !link.startsWith('data:'))],
-      charts: Object.fromEntries(all('canvas').map((canvas) => [canvas.id, describe(Chart.getChart(canvas))])),
+      charts: Object.fromEntries(
+        all('canvas').map((canvas) => [canvas.id, describe(Chart.getChart(canvas))]),
+      ),
       tags: [...new Set(all('*').map((element) => element.localName))],
       scripts: all('script').length,
       title: document.title,
@@ -48,7 +57,10 @@
       text: document.querySelector('main').innerText,
     };
     const escape = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
-    document.documentElement.textContent = JSON.stringify(found).replace(/[<>&\u007f-\uffff]/g, escape);
+    document.documentElement.textContent = JSON.stringify(found).replace(
+      /[<>&\u007f-\uffff]/g,
+      escape,
+    );
   }
 
   window.addEventListener('load', () => setTimeout(report, 100));

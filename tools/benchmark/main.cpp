@@ -13,6 +13,7 @@
 #include "io/child_process.hpp"
 #include "large_fit.hpp"
 #include "measures.hpp"
+#include "served_page.hpp"
 #include "wake_up.hpp"
 
 namespace racksim {
@@ -120,6 +121,10 @@ const std::vector<Target>& targets() {
        "optimize-2/whole", 0.2},
       {"to optimize three keys under a requirement", "optimize-3/search", "optimize-3/whole", 0.2},
       {"to provision", "provision/search", "provision/whole", 0.2},
+      {"of a run, until the page's first figures", "page/first", "page/run", 0.2},
+      {"times a run, until they have settled", "page/settled", "page/run", 2},
+      {"workers left after 200 quick moves", "page/workers", "", 0},
+      {"times the server's memory before them", "page/megabytes", "page/megabytes-before", 1.1},
       {"times the command, a run from Python", "python/run", "command/run", 1.1},
       {"times the command, a sweep from Python", "python/sweep", "command/sweep", 1.1},
       {"times as fast, a sweep on two cores", "sweep/one-core", "sweep/two-cores", HUGE_VAL, 1.7},
@@ -214,6 +219,26 @@ void add_python_call(const std::string& command, const std::string& scenario, Me
   });
 }
 
+// The first moves let each of the server's threads take its memory.
+void add_page(Measured& costs) {
+  add("page", [&costs] {
+    const ServedPage page;
+    const auto move_quickly = [&](int moves) {
+      for (int move = 1; move <= moves; ++move)
+        page.move(move, move % 10 == 0 ? "figures" : "controls");
+    };
+    move_quickly(50);
+    costs["page/megabytes-before"].push_back(page.megabytes());
+    move_quickly(200);
+    costs["page/workers"].push_back(page.workers());
+    costs["page/megabytes"].push_back(page.megabytes());
+    costs["page/run"].push_back(
+        usage_of_program({RACKSIM_PROGRAM, "run", "prometheus-32k"}).seconds);
+    costs["page/settled"].push_back(page.move(60, R"("isSettled":true)"));
+    return costs["page/first"].emplace_back(page.move(60, "figures"));
+  });
+}
+
 void add_fit(const std::string& name, const std::string& program, std::optional<LargeLog>& log,
              Measured& costs) {
   add(name, [=, &log, &costs] {
@@ -252,6 +277,7 @@ void add_round(Measured& costs) {
         cpu_seconds_of(RACKSIM_PROGRAM, "calibrate",
                        {"--observed", "goodput=88%", "--observed", "mtbi_gpu_hours=31000"}));
   });
+  add_page(costs);
   add_python_call("run", "prometheus-32k", costs);
   add_python_call("sweep", "spare-ratio", costs);
   const auto add_sweep = [&](const std::string& name, int points, int cores) {

@@ -447,6 +447,19 @@ void Fleet::tell_of_moves(Instant now) {
   tell_of_spares(now);
 }
 
+void Fleet::tell_of_places() const {
+  for (const HolderId holder : layout_.holdings.ids()) {
+    const Table<PlaceId, Place>& places = layout_.holdings[holder].places;
+    const Observer about = observer_.about(holder);
+    for (const PlaceId place : places.ids()) {
+      const DomainId held = placements_[holder].domain_in(place);
+      if (held == places[place].usual) continue;
+      about.note(time_zero, observed::DomainLeft{{places[place].usual, place}});
+      if (held != no_id<DomainId>) about.note(time_zero, observed::DomainJoined{{held, place}});
+    }
+  }
+}
+
 void Fleet::tell_of_spares(Instant now) {
   if (observer_.listening() &&
       std::exchange(spares_told_, occupancy_.fit_spares()) != occupancy_.fit_spares())

@@ -24,6 +24,8 @@ class Fleet {
 
   // Ends the warm-up at time 0: the jobs take their places afresh, and counting starts.
   void open_books(Observer observer);
+  // Tells how the places differ from those of a healthy fleet, as moves at time 0.
+  void tell_of_places() const;
   void close_books(Instant now, Tally& tally);
   const HoldingTally& books_of(JobId job) const { return books_.of(job); }
 

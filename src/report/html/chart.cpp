@@ -5,7 +5,6 @@
 #include <array>
 
 #include "base/ids.hpp"
-#include "scenario/yaml/json.hpp"
 
 namespace racksim {
 namespace {
@@ -32,20 +31,23 @@ Json to_json(const Series& series) {
 
 }  // namespace
 
+Json to_json(const Chart& chart) {
+  Json json{{"id", chart.id},
+            {"kind", chart_kind_names.at(number(chart.kind))},
+            {"x", to_json(chart.x)},
+            {"y", to_json(chart.y)},
+            {"colour", to_json(chart.colour)},
+            {"bridgesGaps", chart.bridges_gaps},
+            {"series", Json::array()}};
+  for (const Series& series : chart.series) json["series"].push_back(to_json(series));
+  if (chart.mark)
+    json["mark"] = {{"x", chart.mark->x}, {"y", chart.mark->y}, {"text", chart.mark->text}};
+  return json;
+}
+
 std::string charts_json(const std::vector<Chart>& charts) {
   Json all = Json::array();
-  for (const Chart& chart : charts) {
-    Json& json = all.emplace_back(Json{{"id", chart.id},
-                                       {"kind", chart_kind_names.at(number(chart.kind))},
-                                       {"x", to_json(chart.x)},
-                                       {"y", to_json(chart.y)},
-                                       {"colour", to_json(chart.colour)},
-                                       {"bridgesGaps", chart.bridges_gaps},
-                                       {"series", Json::array()}});
-    for (const Series& series : chart.series) json["series"].push_back(to_json(series));
-    if (chart.mark)
-      json["mark"] = {{"x", chart.mark->x}, {"y", chart.mark->y}, {"text", chart.mark->text}};
-  }
+  for (const Chart& chart : charts) all.push_back(to_json(chart));
   std::string text;
   for (const char letter : all.dump(-1, ' ', true, Json::error_handler_t::replace))
     letter == '<' ? text += "\\u003c" : text += letter;

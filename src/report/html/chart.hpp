@@ -1,13 +1,15 @@
-// A chart as data, which page.js draws. Values are as in the JSON result: a share is a fraction.
+// A chart as data, which charts.js draws. Values are as in the JSON result: a share is a fraction.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "scenario/yaml/json.hpp"
+
 namespace racksim {
 
-// The palette is in page.js. A series without a tone gets the next free colour.
+// The palette is in charts.js. A series without a tone gets the next free colour.
 enum class Tone { automatic, good, loss, neutral };
 
 // The palette has so many colours.
@@ -57,6 +59,8 @@ struct Chart {
   ChartAxis colour;           // Of a heat map.
   bool bridges_gaps = false;  // Lines go on past unknown values.
 };
+
+Json to_json(const Chart& chart);
 
 // Safe inside a script element.
 std::string charts_json(const std::vector<Chart>& charts);

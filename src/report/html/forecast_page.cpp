@@ -19,7 +19,30 @@ void add_band(Series& series, double position, const Band& band) {
   series.highs.push_back(band.p95);
 }
 
-void add_fan(Page& page, const OutageLog& log, const Forecast& forecast) {
+void add_back_test(Page& page, const Forecast& forecast) {
+  if (forecast.back_tests.empty()) return;
+  page.add_heading("The same method on the log's own past");
+  page.add_paragraph(verdict_on_past(forecast));
+  const auto add = [&](const char* id, const char* title, auto predicted, auto seen) {
+    Chart chart{id, Chart::Kind::bars, {.title = title, .min = 0}, {}, {{"predicted"}, {"seen"}}};
+    for (const BackTest& test : forecast.back_tests) {
+      chart.y.labels.push_back("from day " + readable(to_hours(test.origin) / 24));
+      add_band(chart.series[0], 0, test.predicted.*predicted);
+      chart.series[1].values.push_back(test.seen.*seen);
+    }
+    chart.series[0].positions.clear();
+    page.add_chart(fmt::format("Predicted and seen: {}", title), "Whiskers go from P5 to P95.",
+                   std::move(chart));
+  };
+  add("past-outages", "outages", &WindowFigures<Band>::outages, &WindowFigures<double>::outages);
+  add("past-hosts", "mean hosts down", &WindowFigures<Band>::hosts_down_mean,
+      &WindowFigures<double>::hosts_down_mean);
+  page.add_table(back_test_rows(forecast), "rrrlrrl");
+}
+
+}  // namespace
+
+Chart fan_chart(const OutageLog& log, const Forecast& forecast) {
   const Duration horizon = forecast.options.horizon;
   const Duration past = std::min(log.span, 2 * horizon);
   const TimeAxis time(horizon);
@@ -48,38 +71,12 @@ void add_fan(Page& page, const OutageLog& log, const Forecast& forecast) {
                       .is_reference = true};
   ChartAxis days = time.axis("the log's end");
   days.min = -position(past);
-  page.add_chart("Hosts down at once",
-                 "The fan goes from P5 to P95 at each moment. Spares have to cover the worst "
-                 "moment of all, and so lie above it.",
-                 {"fan",
-                  Chart::Kind::lines,
-                  days,
-                  {.title = "hosts down at once", .min = 0},
-                  {logged, fan, spares}});
+  return {"fan",
+          Chart::Kind::lines,
+          days,
+          {.title = "hosts down at once", .min = 0},
+          {logged, fan, spares}};
 }
-
-void add_back_test(Page& page, const Forecast& forecast) {
-  if (forecast.back_tests.empty()) return;
-  page.add_heading("The same method on the log's own past");
-  page.add_paragraph(verdict_on_past(forecast));
-  const auto add = [&](const char* id, const char* title, auto predicted, auto seen) {
-    Chart chart{id, Chart::Kind::bars, {.title = title, .min = 0}, {}, {{"predicted"}, {"seen"}}};
-    for (const BackTest& test : forecast.back_tests) {
-      chart.y.labels.push_back("from day " + readable(to_hours(test.origin) / 24));
-      add_band(chart.series[0], 0, test.predicted.*predicted);
-      chart.series[1].values.push_back(test.seen.*seen);
-    }
-    chart.series[0].positions.clear();
-    page.add_chart(fmt::format("Predicted and seen: {}", title), "Whiskers go from P5 to P95.",
-                   std::move(chart));
-  };
-  add("past-outages", "outages", &WindowFigures<Band>::outages, &WindowFigures<double>::outages);
-  add("past-hosts", "mean hosts down", &WindowFigures<Band>::hosts_down_mean,
-      &WindowFigures<double>::hosts_down_mean);
-  page.add_table(back_test_rows(forecast), "rrrlrrl");
-}
-
-}  // namespace
 
 std::string forecast_html(const OutageLog& log, const Forecast& forecast,
                           const CommandWords& command) {
@@ -87,7 +84,10 @@ std::string forecast_html(const OutageLog& log, const Forecast& forecast,
   Page page(answer_of(forecast), describe_log(log, fleet), command);
   page.add_warnings(forecast.warnings);
   page.add_table(forecast_rows(forecast), "lrrr");
-  add_fan(page, log, forecast);
+  page.add_chart("Hosts down at once",
+                 "The fan goes from P5 to P95 at each moment. Spares have to cover the worst "
+                 "moment of all, and so lie above it.",
+                 fan_chart(log, forecast));
   add_back_test(page, forecast);
   add_reading(page, log);
   page.add_assumptions(

@@ -9,6 +9,7 @@
 #include "report/html/assets.hpp"
 #include "report/labels.hpp"
 #include "report/private_folders.hpp"
+#include "report/typed_command.hpp"
 #include "results/figures.hpp"
 
 namespace racksim {
@@ -18,17 +19,6 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
   return fmt::format("<{0}{1}>{2}</{0}>", tag,
                      css_class.empty() ? "" : fmt::format(" class=\"{}\"", css_class),
                      escape_markup(text));
-}
-
-// A page cannot hold control characters, so they get the shell's escapes.
-std::string typed_word(const std::string& word) {
-  if (printable(word) == word) return shell_word(word);
-  std::string guarded;
-  for (const char letter : word) {
-    if (letter == '\\' || letter == '\'') guarded += '\\';
-    guarded += letter;
-  }
-  return "$'" + printable(guarded) + "'";
 }
 
 void erase_from_chart(Chart& chart, const std::string& part) {
@@ -169,9 +159,7 @@ std::string Page::finish() {
     for (Chart& chart : charts_) erase_from_chart(chart, folder);
   }
   add_heading("To make this again");
-  std::string command = "racksim";
-  for (const std::string& word : command_) command += " " + typed_word(word);
-  body_ += element("pre", command);
+  body_ += element("pre", typed_command(command_));
   add_note(fmt::format("Made by racksim {}. The same input gives the same figures.", version()));
   // The policy is a second guard: the page can load nothing, whatever is in it.
   return fmt::format(R"(<!DOCTYPE html>
@@ -189,12 +177,15 @@ std::string Page::finish() {
 <!-- Chart.js draws the charts.
 {}-->
 <script>{}</script>
-<script>
-{}</script>
+<script type="module">
+{}
+for (const spec of JSON.parse(document.getElementById('charts').textContent))
+  drawChart(spec, document.getElementById(spec.id));
+</script>
 </body></html>
 )",
                      element("title", answer_), asset("page.css"), body_, charts_json(charts_),
-                     asset("chart-js-licence.txt"), asset("chart.min.js"), asset("page.js"));
+                     asset("chart-js-licence.txt"), asset("chart.min.js"), asset("charts.js"));
 }
 
 }  // namespace racksim

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "report/html/chart.hpp"
 #include "report/studies.hpp"
 #include "run/history.hpp"
 #include "traces/fitting/fit.hpp"
@@ -26,6 +27,7 @@ std::string sensitivity_html(const Scenario& scenario, const Sensitivity& sensit
                              const CommandWords& command);
 std::string forecast_html(const OutageLog& log, const Forecast& forecast,
                           const CommandWords& command);
+Chart fan_chart(const OutageLog& log, const Forecast& forecast);
 std::string fit_html(const OutageLog& log, const Fit& fit, const OutageLog& simulated,
                      const CommandWords& command);
 

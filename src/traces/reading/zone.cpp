@@ -29,7 +29,8 @@ Zone::Zone(const std::optional<std::string>& name)
   cctz::time_point<cctz::seconds> midnight;
   if (offset.empty() || cctz::parse("%Ez", offset, *zone_, &midnight)) {
     *zone_ = cctz::fixed_time_zone(-midnight.time_since_epoch());
-  } else if (name->find_first_of("./") == 0 || !cctz::load_time_zone(*name, zone_.get())) {
+  } else if (name->starts_with('/') || name->find_first_of(".:") != std::string::npos ||
+             !cctz::load_time_zone(*name, zone_.get())) {
     refuse(Origin::in("--timezone"), "",
            fmt::format("found {}; expected a name that `timedatectl list-timezones` lists, such as "
                        "Europe/Berlin, or an offset such as +02:00",
