@@ -137,7 +137,7 @@ def sweep(
         sbatch=sbatch,
         slurm_tasks=slurm_tasks,
     )
-    return Report(call("sweep", [scenario], flags, _TABLE)).table
+    return Report(call("sweep", [scenario], flags, ("csv",))).table
 
 
 def optimize(

@@ -40,7 +40,7 @@ class Report:
     def __init__(self, output: Output) -> None:
         self._forms = output.forms
         self.json: dict[str, Any] = json.loads(output.printed)
-        self.text: str = output.forms["text"]
+        self.text: str = output.forms.get("text", "")
         self.html: str | None = output.forms.get("html")
         self.passed: bool = output.passed
 

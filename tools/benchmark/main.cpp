@@ -204,28 +204,35 @@ void add_searches(Measured& costs) {
   }
 }
 
-// Each on all cores. The call is the first of its process, and so has to load what it needs.
-void add_python_call(const std::string& command, const std::string& scenario, Measured& costs) {
-  add("command/" + command, [=, &costs] {
-    return costs["command/" + command].emplace_back(
-        usage_of_program({RACKSIM_PROGRAM, command, scenario}).seconds);
-  });
+// The fastest of so many tries each, in turn, and on all cores. Each call is the first of its
+// process, and so has to load what it needs.
+void add_python_call(const std::string& command, const std::string& scenario, int tries,
+                     Measured& costs) {
+  const std::string call = fmt::format(
+      "cd '{}' && cmake --install . --component python --prefix \"$PWD/python\" && cd python && "
+      "/usr/bin/python3 -W ignore -c 'import racksim, time; began = time.monotonic(); "
+      "racksim.{}(\"{}\"); print(time.monotonic() - began)'",
+      std::filesystem::path(RACKSIM_PROGRAM).parent_path().string(), command, scenario);
   add("python/" + command, [=, &costs] {
-    return costs["python/" + command].emplace_back(seconds_told_by(fmt::format(
-        "cd '{}' && cmake --install . --component python --prefix \"$PWD/python\" && cd python && "
-        "/usr/bin/python3 -W ignore -c 'import racksim, time; began = time.monotonic(); "
-        "racksim.{}(\"{}\"); print(time.monotonic() - began)'",
-        std::filesystem::path(RACKSIM_PROGRAM).parent_path().string(), command, scenario)));
+    double& by_command = costs["command/" + command].emplace_back(HUGE_VAL);
+    double& by_call = costs["python/" + command].emplace_back(HUGE_VAL);
+    for (int each = 0; each < tries; ++each) {
+      by_command =
+          std::min(by_command, usage_of_program({RACKSIM_PROGRAM, command, scenario}).seconds);
+      by_call = std::min(by_call, seconds_told_by(call));
+    }
+    return by_call;
   });
 }
 
 // The first moves let each of the server's threads take its memory.
 void add_page(Measured& costs) {
   add("page", [&costs] {
+    constexpr const char* first_figures = R"({"figures")";
     const ServedPage page;
     const auto move_quickly = [&](int moves) {
       for (int move = 1; move <= moves; ++move)
-        page.move(move, move % 10 == 0 ? "figures" : "controls");
+        page.move(move, move % 10 == 0 ? first_figures : "controls");
     };
     move_quickly(50);
     costs["page/megabytes-before"].push_back(page.megabytes());
@@ -235,7 +242,7 @@ void add_page(Measured& costs) {
     costs["page/run"].push_back(
         usage_of_program({RACKSIM_PROGRAM, "run", "prometheus-32k"}).seconds);
     costs["page/settled"].push_back(page.move(60, R"("isSettled":true)"));
-    return costs["page/first"].emplace_back(page.move(60, "figures"));
+    return costs["page/first"].emplace_back(page.move(60, first_figures));
   });
 }
 
@@ -278,8 +285,8 @@ void add_round(Measured& costs) {
                        {"--observed", "goodput=88%", "--observed", "mtbi_gpu_hours=31000"}));
   });
   add_page(costs);
-  add_python_call("run", "prometheus-32k", costs);
-  add_python_call("sweep", "spare-ratio", costs);
+  add_python_call("run", "prometheus-32k", 3, costs);
+  add_python_call("sweep", "spare-ratio", 1, costs);
   const auto add_sweep = [&](const std::string& name, int points, int cores) {
     add(name, [=, &costs] {
       return points * costs[name].emplace_back(seconds_for_sweep(points, cores) / points);

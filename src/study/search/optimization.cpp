@@ -166,22 +166,22 @@ class Search {
     return {{number, summarize(paired)}, paired, paired};
   }
 
-  // Adds a trial if it is shown to meet the requirements on the fresh seed. Only one that would
+  // Adds a trial if it is shown to meet the requirements on the fresh seed. Only one that may
   // lead has to stand the full runs on the scenario's own seed too.
   void confirm(int number) {
     shortlist_.strike_off(number);
     const bool is_first = trials_.empty();
-    if (is_first && !survives_in_full(number)) return;
+    const bool looks_better = is_first || first_score(number) > first_score(leader());
+    if (looks_better && !survives_in_full(number)) return;
     Trial trial = run_beside_leader(number);
     if (!is_first && relegate(trial)) return;
     const bool would_lead = is_first || cautious_score(trial) > cautious_score(best_trial());
-    if (!is_first && would_lead && !survives_in_full(number)) return;
+    if (!looks_better && would_lead && !survives_in_full(number)) return;
 
     const Showing showing = show_requirements(trial.extended, would_lead || tries_all_);
     trial.point.summary = summarize(trial.extended);
     if (would_lead && showing != Showing::met)
       shortlist_.learn_from_failure(number, trial.point.summary);
-    const bool looks_better = is_first || first_score(number) > first_score(leader());
     if (showing == Showing::met && !std::isnan(score(trial.point))) {
       trials_.push_back(std::move(trial));
     } else if (looks_better && showing == Showing::open) {
