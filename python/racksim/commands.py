@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Unpack
 
+from racksim.errors import InputError
 from racksim.options import (
     Axes,
     CalibrationOptions,
@@ -29,15 +30,18 @@ _TABLE = ("text", "csv")
 _STUDY = ("text", "csv", "html")
 
 
+def _model_flags(options: Mapping[str, Any], **own: Any) -> dict[str, Any]:
+    for name in options.keys() & {"format", "also", "help"}:
+        raise InputError(f"{name} is no keyword. The result has each form, and `output` a file")
+    return {**own, **options, "format": "json"}
+
+
 def _report_flags(options: Mapping[str, Any], **own: Any) -> dict[str, Any]:
     """The JSON is printed, so the file that the caller names is a further one."""
-    flags = {**own, **options, "format": "json"}
-    flags["also"] = flags.pop("output", None)
+    flags = _model_flags(options, **own)
+    output = flags.pop("output", None)
+    flags["html" if str(output).lower().endswith((".html", ".htm")) else "also"] = output
     return flags
-
-
-def _model_flags(options: Mapping[str, Any], **own: Any) -> dict[str, Any]:
-    return {**own, **options, "format": "json"}
 
 
 def _each(inputs: Sequence[Any]) -> Sequence[Any]:
@@ -81,13 +85,13 @@ def size(
     return Report(call("size", [] if scenario is None else [scenario], flags, _TABLE))
 
 
-def validate(*scenarios: Scenario, **options: Unpack[ScenarioOptions]) -> None:
+def validate(*scenarios: Scenario | Sequence[Scenario], **options: Unpack[ScenarioOptions]) -> None:
     """Raises InputError unless each scenario is valid."""
     call("validate", _each(scenarios), options)
 
 
 def check(
-    *scenarios: Scenario,
+    *scenarios: Scenario | Sequence[Scenario],
     baseline: File | None = None,
     update: bool = False,
     junit: File | None = None,
@@ -99,7 +103,7 @@ def check(
 
 
 def compare(
-    *scenarios: Scenario,
+    *scenarios: Scenario | Sequence[Scenario],
     vary: Axes | None = None,
     zip: bool = False,
     figure: str | None = None,
@@ -211,7 +215,7 @@ def calibrate(
 
 
 def fit(
-    *logs: Log,
+    *logs: "Log | Sequence[Log]",
     hosts: int,
     gpus_per_host: int,
     model: str | None = None,
@@ -224,7 +228,7 @@ def fit(
 
 
 def forecast(
-    *logs: Log,
+    *logs: "Log | Sequence[Log]",
     hosts: int,
     gpus_per_host: int,
     horizon: str | timedelta | None = None,

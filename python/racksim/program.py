@@ -45,13 +45,16 @@ def call(
     progress = Progress(flags.pop("progress", None))
     with tempfile.TemporaryDirectory(prefix="racksim-") as name, progress:
         folder = Path(name)
-        if "history" in flags:
-            flags["history"] = _as_input(flags["history"], folder / "history")
+        encoding = flags.get("encoding") or "utf-8"
+        if flags.get("history") is not None:
+            flags["history"] = _as_input(flags["history"], folder / "history", encoding)
         paths = {form: folder / _FORMS[form][1] for form in forms}
         paths.update({form: Path(own) for form in forms if (own := flags.pop(form, None))})
         words = [word for key, value in flags.items() for word in flag_words(key, value)]
         words += [word for form in forms for word in flag_words(_FORMS[form][0], paths[form])]
-        given = [_as_input(each, folder / f"DataFrame-{n}") for n, each in enumerate(inputs, 1)]
+        given = [
+            _as_input(each, folder / f"DataFrame-{n}", encoding) for n, each in enumerate(inputs, 1)
+        ]
         piped = next((word for word in given if len(os.fsencode(word)) > _LONGEST_WORD), "")
         (folder / "in").write_text(piped, encoding="utf-8")
         given = ["-" if piped and word is piped else word for word in given]
@@ -62,15 +65,15 @@ def call(
         return Output((folder / "out").read_text(encoding="utf-8"), texts, status == _DONE)
 
 
-def _as_input(value: Any, path: Path) -> str | Any:
+def _as_input(value: Any, path: Path, encoding: str) -> str:
     """A DataFrame is written to `path`, and a dict is a scenario in itself."""
     if hasattr(value, "to_csv"):
         from racksim.tables import write_log
 
-        write_log(value, path)
+        write_log(value, path, encoding)
         return str(path)
-    word = value if value is None else as_word(value)
-    return f"./{word}" if word and word.startswith("-") else word
+    word = as_word(value)
+    return f"./{word}" if word.startswith("-") else word
 
 
 def _execute(
@@ -112,13 +115,15 @@ def _pass_on(status: int, lines: list[str]) -> None:
     errors = []
     for line in lines:
         if line.startswith("warning: "):
+            warning = line.removeprefix("warning: ").replace("Add -o FILE", "Give output=FILE")
             # The caller of the public function lies three frames up.
-            warnings.warn(line.removeprefix("warning: "), RacksimWarning, stacklevel=4)
+            warnings.warn(warning, RacksimWarning, stacklevel=4)
         else:
             errors.append(line.removeprefix("error: "))
     message = "\n".join(errors).strip()
     if status == _BAD_INPUT:
-        raise InputError(message)
+        hint = "\nA key of the scenario goes into set={...}." if "has no flag" in message else ""
+        raise InputError(message + hint)
     if status not in (_DONE, _MISSED):
         raise RacksimError(message or f"the program ended with status {status}")
     if message:

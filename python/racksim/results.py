@@ -47,6 +47,9 @@ class Report:
     def __getitem__(self, field: str) -> Any:
         return self.json[field]
 
+    def __bool__(self) -> bool:
+        return self.passed
+
     @cached_property
     def table(self) -> "DataFrame":
         """The command's CSV."""

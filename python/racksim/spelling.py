@@ -13,18 +13,21 @@ from racksim.errors import InputError
 def _plain(value: Any) -> Any:
     """What JSON can hold, for a value that it cannot."""
     if isinstance(value, timedelta):
-        return f"{value.total_seconds()}s"
+        return f"{value.total_seconds():.6f}".rstrip("0").rstrip(".") + "s"
     if isinstance(value, date):
-        return value.isoformat()
+        return re.sub("T00:00:00$", "", value.isoformat())
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Mapping):
         return dict(value)
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+        # In nanoseconds, a time would become a bare number.
+        if value.dtype.kind in "mM":
+            value = value.astype(f"{value.dtype.kind}8[us]")
         return value.tolist()
     if isinstance(value, Iterable):
         return list(value)
-    raise InputError(f"{value!r} is no value of a scenario. Use text, a number, a list or a dict")
+    raise InputError(f"found a {type(value).__name__}; expected text, a number, a list or a dict")
 
 
 def as_yaml(value: Any) -> str:
@@ -42,7 +45,9 @@ def _axis(values: Any) -> str:
     """Quotes would show in the reports, so only text that needs them gets them."""
     if isinstance(values, str) or not isinstance(values, Iterable):
         return as_word(values)
-    spelled = map(as_yaml, values)
+    spelled = [as_yaml(value) for value in values]
+    if not spelled:
+        raise InputError("a key of `vary` has no values. Give it some, or drop it")
     return ",".join(re.sub(r'^"(?!null")(\w[\w.%/ -]*)"$', r"\1", text) for text in spelled)
 
 
@@ -53,9 +58,14 @@ def flag_words(name: str, value: Any) -> list[str]:
         return []
     if value is True:
         return [flag]
-    if isinstance(value, Mapping):
+    if hasattr(value, "items"):  # A dict, or a Series.
         spell = {"set": as_yaml, "vary": _axis}.get(name, as_word)
-        pairs = [f"{key}={spell(each)}" for key, each in value.items()]
+        repeats = name == "where"
+        pairs = [
+            f"{key}={spell(each)}"
+            for key, given in value.items()
+            for each in (given if repeats and isinstance(given, list | tuple) else [given])
+        ]
         value = ",".join(pairs) if name == "columns" else pairs
     values = value if isinstance(value, list | tuple) else [value]
     return [f"{flag}={as_word(each)}" for each in values]

@@ -12,11 +12,11 @@ import pandas as pd
 _TEXT_COLUMNS = ("scenario", "against", "name", "key", "error", "verdict")
 
 
-def write_log(log: pd.DataFrame, path: Path) -> None:
+def write_log(log: pd.DataFrame, path: Path, encoding: str) -> None:
     log = log.reset_index(drop=log.index.names == [None])
     for name in log.select_dtypes("timedelta"):
         log[name] = log[name].dt.total_seconds().map("{}s".format, na_action="ignore")
-    log.to_csv(path, index=False)
+    log.to_csv(path, index=False, encoding=encoding)
 
 
 def read_table(text: str) -> pd.DataFrame:

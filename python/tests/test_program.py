@@ -22,6 +22,8 @@ def test_bad_input_raises_with_the_message_of_the_program():
         racksim.run("prometheus-32k", set={"job.gpu": 64})
     with pytest.raises(racksim.InputError, match=r"no flag .--replication=2.; .*--replications"):
         racksim.run("prometheus-32k", replication=2)
+    with pytest.raises(racksim.InputError, match="format is no keyword"):
+        racksim.run("prometheus-32k", format="csv")
     log = pd.DataFrame({"host": "a", "start": ["2027-01-01", "soon"], "end": "2027-02-01"})
     with pytest.raises(racksim.InputError, match=r"^DataFrame-1:3"):
         racksim.fit(log, hosts=4, gpus_per_host=4)

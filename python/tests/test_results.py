@@ -1,7 +1,7 @@
 import html
 import io
 import json
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -51,12 +51,17 @@ def test_a_notebook_gets_the_report_in_a_frame(small):
     assert result.html == Path("own.html").read_text()
     frame = result._repr_html_()
     assert html.unescape(frame.split('srcdoc="')[1].split('"')[0]) == result.html
+    assert racksim.run(small, output="also.html").html == Path("also.html").read_text()
     assert pd.read_csv("own.csv")["replications"][0] == 4
 
 
 def test_a_dict_a_path_and_python_values_give_the_same_run(small):
     Path("base.yaml").write_text(json.dumps(small))
-    changes = {"duration": timedelta(days=2), "start": date(2027, 1, 4), "seed": np.int64(5)}
+    changes = {
+        "duration": np.timedelta64(2 * 86400 * 10**9, "ns"),
+        "start": pd.Timestamp("2027-01-04"),
+        "seed": np.int64(5),
+    }
     by_text = {"duration": "2d", "start": "2027-01-04", "seed": 5}
     assert (
         racksim.run({"extends": Path("base.yaml"), **changes}).figures["goodput"]
@@ -85,6 +90,7 @@ def test_a_sweep_is_the_csv(small, command):
         (DOMAINS, "0%:2%:1%", [0, 0.01, 0.02]),
         (DOMAINS, [2, "2%"], [2, "2%"]),
         ("job.step", ["1s", "1min"], ["1s", "1min"]),
+        ("job.step", [timedelta(seconds=30), timedelta(seconds=0.5)], ["30s", "0.5s"]),
         ("name", ["007", "NA", "=a, b", "1:3:1"], ["007", "NA", "=a, b", "1:3:1"]),
         ("job.recovery.replica.stall_again", [True, False], [True, False]),
     ],
@@ -98,6 +104,7 @@ def test_varied_numbers_are_numbers_and_text_stays_text(small, key, values, colu
 def test_the_studies(small):
     slow = {**small, "name": "=slow", "job": {"gpus": 8192, "recovery": {"detect": "1h"}}}
     assert list(racksim.compare(small, slow).table["scenario"].unique()) == ["=slow"]
+    assert racksim.compare(slow, {**slow, "seed": 2}).table["scenario"][0] == "=slow (2)"
     best = racksim.optimize(small, {DOMAINS: [0, 8]}, maximize="goodput")
     assert best["winner"]["values"] == {DOMAINS: 8}
     assert not racksim.provision(small, require="goodput>=99.99%", vary={DOMAINS: [8]}).passed
@@ -119,6 +126,7 @@ def test_a_missed_expectation_is_a_verdict_and_no_error(small):
     assert racksim.check({**small, "expect": {"goodput": {"min": "50%"}}}).passed
     missed = racksim.check({**small, "expect": {"goodput": {"max": "50%"}}})
     assert not missed.passed
+    assert not missed
     assert list(missed.table["passed"]) == [False]
 
 
@@ -128,6 +136,8 @@ def test_a_log_may_be_a_dataframe(small):
     fleet = {"hosts": 2400, "gpus_per_host": 4}
     by_file = racksim.forecast("log.csv", **fleet)["forecast"]
     assert racksim.forecast(log.set_index("host"), **fleet)["forecast"] == by_file
+    accented = racksim.forecast(log.assign(cause="mémoire"), **fleet, encoding="windows-1252")
+    assert list(accented["log"]["causes"]) == ["mémoire"]
     lengths = log.assign(duration=log["end"] - log["start"]).drop(columns="end")
     assert racksim.forecast(lengths, **fleet)["forecast"] == by_file
     racksim.fit(log, **fleet, model="poisson", output="ours.yaml")

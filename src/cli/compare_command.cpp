@@ -37,9 +37,11 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
   if (names.size() * grid.size() < 2)
     refuse({}, "", "compare needs two things. Name a second scenario, or add --vary KEY=A,B");
   std::vector<NamedPlan> plans;
+  std::set<std::string> shown;
   for (int place = 0; const std::string& scenario : names) {
     const Draft draft = draft_of(arguments, scenario);
-    const std::string name = shown_name(scenario, draft, ++place);
+    std::string name = shown_name(scenario, draft, ++place);
+    if (!shown.insert(name).second) name += fmt::format(" ({})", place);
     for (int point = 0; point < grid.size(); ++point) {
       std::vector<Setting> settings = plans.empty()
                                           ? std::vector<Setting>{}

@@ -104,8 +104,8 @@ std::string format_for_also(const Arguments& arguments, const std::string& path)
   if (promised.empty()) return "text";
   if (is_among(offered, promised)) return promised;
   refuse(Origin::in("--also"), "",
-         fmt::format("the ending of {} names no format of this command. Use {}", quote(path),
-                     usual_endings(offered)));
+         fmt::format("the ending of {} names no format of --also here. Use {}{}", quote(path),
+                     usual_endings(offered), promised == "html" ? ", or the flag --html" : ""));
 }
 
 void follow_ending_of_output(Arguments& arguments) {

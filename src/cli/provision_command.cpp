@@ -31,6 +31,11 @@ Provision search_for(ProvisionOrder order) {
   return result;
 }
 
+bool collapses_in_its_outlook(const Result& winner) {
+  return winner.has_draws() &&
+         2 * winner.figure("outlook.goodput").p5 < winner.figure("goodput").mean;
+}
+
 ExitStatus run_provision(const Arguments& arguments) {
   const ProvisionOrder order = order_of(arguments);
   ResultFiles output(arguments);
@@ -45,6 +50,12 @@ ExitStatus run_provision(const Arguments& arguments) {
   }
   if (html || output.wants(Format::text) || output.wants(Format::xlsx))
     add_outlook_of_winner(found, order.options);
+  if (found.result && collapses_in_its_outlook(*found.result)) {
+    log_warning(result.warnings.emplace_back(
+        "This mix suits the stated inputs, and loses over half of its goodput at worse ones within "
+        "their ranges. To buy for those too, add a requirement such as "
+        "'outlook.goodput.p5>=80%'."));
+  }
   if (html) deliver(*html, provision_html(result, arguments.words));
   output.deliver([&](Format format) {
     if (format == Format::text) return provision_text(result);

@@ -27,7 +27,7 @@ KeyFigure cost_of_an_hour(const Result& result) {
   if (result.has_draws() && result.replications() > 1) {
     const Estimate drawn = result.figure(in_outlook(figure));
     cost.remark = fmt::format("{} to {} with the uncertain inputs", money(drawn.p5, ""),
-                              money(drawn.p95, ""));
+                              std::isfinite(drawn.p95) ? money(drawn.p95, "") : "no limit");
   }
   return cost;
 }

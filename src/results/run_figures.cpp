@@ -194,10 +194,11 @@ void add_fleet_figures(std::vector<Figure>& all) {
                  mean_over_time([](const Subject& run) {
                    return share_of(run.holding().short_of_hardware.count(), run.elapsed().count());
                  })});
-  all.push_back(
-      {"hardware_short_chance", "Chance of running out of spares", percent_unit, Better::lower,
-       "The chance that the job lacks a domain at some time of a run.",
-       plainly([](const Subject& run) { return run.holding().short_of_hardware > no_time; })});
+  all.push_back({"hardware_short_chance", "Chance of running out of spares", percent_unit,
+                 Better::lower,
+                 "The chance that the job lacks a domain at some time of a run, other than while a "
+                 "borrower's notice runs.",
+                 plainly([](const Subject& run) { return run.holding().ran_out; })});
 }
 
 }  // namespace

@@ -25,13 +25,17 @@ Json change_in(const std::string& figure, const Result& base, const Result& resu
   const Difference found = difference(base, result, figure);
   const Better better = figure_named(figure).better;
   const bool is_better = (found.change.mean > 0) == (better == Better::higher);
+  // A longer stop hides more faults, so a higher MTBI need not be good news.
+  const bool has_verdict =
+      found.is_clear() && better != Better::neither && figure != "mtbi_gpu_hours" &&
+      (!words[4].empty() || !(result.is_random(figure) || base.is_random(figure)));
   return {{"from", words[1]},
           {"by", words[3] + (is_share(figure) && !words[3].empty() ? " points" : "")},
           {"remark", words[4]},
           {"mean", found.change.mean},
-          {"verdict", !found.is_clear() || better == Better::neither ? ""
-                      : is_better                                    ? "better"
-                                                                     : "worse"}};
+          {"verdict", !has_verdict ? ""
+                      : is_better  ? "better"
+                                   : "worse"}};
 }
 
 Json tiles_of(const Result& result, const Result* base) {

@@ -142,7 +142,8 @@ std::vector<Control> controls_of(const WhatIf& what_if, const std::vector<std::s
   std::vector<std::string> further = added;
   for (const auto& [key, value] : what_if.changes()) add_new(further, {key});
   for (const std::string& key : further) {
-    if (std::ranges::count(controls, key, &Control::key) == 0)
+    // The page sets `today` only to drop that of a log's model.
+    if (key != "today" && std::ranges::count(controls, key, &Control::key) == 0)
       controls.push_back(control_for(key, "More"));
   }
   for (Control& control : controls) {
@@ -163,7 +164,8 @@ Json to_json(const Control& control) {
           {"label", control.label},
           {"help", key == nullptr ? "" : key->help + " It takes " + key->shape->accepts + "."},
           {"choices", control.choices},
-          {"value", control.value}};
+          {"value", control.value},
+          {"usual", control.usual}};
 }
 
 void reply_with_keys(const Start& start, const Json& request, ReplyStream& reply) {

@@ -71,6 +71,8 @@ void reply_with_curve(const Start& start, const Json& request, ReplyStream& repl
     std::vector<Setting> settings = settings_for(keys.front(), across.labels[column]);
     if (is_heat)
       std::ranges::copy(settings_for(keys.back(), row.label), std::back_inserter(settings));
+    // A preset would take back the keys beside it.
+    if (keys.back().ends_with(".preset")) std::ranges::reverse(settings);
     settings.push_back({"replications=" + std::to_string(replications)});
     if (const std::optional<Result> result = result_at(what_if, settings)) {
       std::string figure = request.at("figure");

@@ -123,6 +123,17 @@ TEST_F(Buying, ProvisionShowsOneCrewTooFewAndDoesNotRecommendIt) {
   EXPECT_THAT(answer.at("warnings").dump(), HasSubstr("Fewer than 4 crews"));
 }
 
+TEST_F(Buying, ProvisionWarnsOfAMixThatCollapsesWithinTheRanges) {
+  const std::string command =
+      "racksim provision own.yaml --vary cluster.spares.gpus_per_domain=8 --vary "
+      "cluster.spares.domains=0 --vary faults.shop.parts.@tray.stock=12 --vary faults.shop.crews=1 "
+      "2>&1";
+  EXPECT_THAT(output_of(command), Not(HasSubstr("loses over half")));
+  EXPECT_THAT(
+      output_of(command + " --set 'uncertain={faults.classes.007.mtbf: {low: 50h, high: 2500h}}'"),
+      HasSubstr("loses over half"));
+}
+
 TEST_F(Buying, ProvisionTellsWhatToBuyAndWhatAStepDoes) {
   open("provision own.yaml --require 'goodput>=90%'");
   EXPECT_EQ(result.at("minimize"), "cost.per_productive_gpu_hour");

@@ -28,11 +28,12 @@ test('the settled figures are those of the exported file and command', async (co
   assertSameFigures(await settledFigures(page), runJson(server, 'site.yaml'));
   assert.match(await page.locator('#outlook').innerText(), /P5 to P95/);
 
+  await type(page, 'Rent for a GPU-hour', '3');
   await control(page, 'Platform').selectOption('catalina');
   await control(page, 'Recovery design').selectOption('elastic');
   await settledFigures(page);
   await type(page, 'GPUs of the job', '16384');
-  await type(page, 'Rent for a GPU-hour', '3');
+  await type(page, 'GPU-hours between faults', '30000');
   await page
     .getByLabel(/^Repair time/)
     .first()
@@ -140,6 +141,18 @@ test('one click opens a curve, and a second a heat map', async (context) => {
     `cluster.spares.domains=${down[1]}`,
   );
   assert.equal((await chartOf(page, 'curve'))[1][1].value, point.metrics.goodput.mean);
+});
+
+test('the curve of recovery designs has what choosing one gives', async (context) => {
+  const page = await openPage(
+    context,
+    `${(await startServer(context)).link}#set.job.recovery.detect=9min`,
+  );
+  await press(page, 'Curve of Recovery design');
+  await page.getByText('The band is').waitFor();
+  await control(page, 'Recovery design').selectOption('elastic');
+  const {goodput} = await settledFigures(page);
+  await eventually(async () => (await chartOf(page, 'curve'))[0].some(({y}) => y === goodput.mean));
 });
 
 test('the floor plays the event log, and can be paused and scrubbed', async (context) => {

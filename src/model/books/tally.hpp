@@ -59,6 +59,7 @@ struct HoldingTally {
   std::int64_t domain_swaps = 0;
   std::int64_t spare_host_runouts = 0;
   Duration short_of_hardware{};
+  bool ran_out = false;  // It lacked a domain that no borrower was about to give back.
 };
 
 struct RlTally {

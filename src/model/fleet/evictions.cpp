@@ -42,6 +42,8 @@ bool Evictions::claim(const Placement& claimant, const Place& place, Instant now
   for (Notice& notice : notices_) {
     if (notice.claimed || !will_do(notice.domain, notice.borrower)) continue;
     notice.claimed = true;
+    notice.claimant = claimant.id();
+    notice.claimed_gpus = place.ranks.count;
     return true;
   }
   for (int index = layout_.holdings.size() - 1; layout_.holdings[HolderId{index}].borrows;
@@ -56,11 +58,18 @@ bool Evictions::claim(const Placement& claimant, const Place& place, Instant now
           std::any_of(notices_.begin(), notices_.end(), is_for_it))
         continue;
       const Duration notice = scenario_.jobs[number(holding.job)].borrows.value().notice;
-      notices_.push_back({domain, borrower, known_ahead ? now : now + notice, true});
+      notices_.push_back({domain, borrower, known_ahead ? now : now + notice, true, claimant.id(),
+                          place.ranks.count});
       return true;
     }
   }
   return false;
+}
+
+int Evictions::gpus_claimed_by(HolderId holder) const {
+  int gpus = 0;
+  for (const Notice& notice : notices_) gpus += notice.claimant == holder ? notice.claimed_gpus : 0;
+  return gpus;
 }
 
 void Evictions::withdraw_all() {

@@ -20,6 +20,9 @@ class Evictions {
   }
   void withdraw_all();
 
+  // The GPUs of the holder's empty places for which a notice is running.
+  int gpus_claimed_by(HolderId holder) const;
+
   Instant next() const { return next_; }
   // The domain whose notice is due. Its pool needs a review after that.
   DomainId take();
@@ -30,6 +33,8 @@ class Evictions {
     HolderId borrower;
     Instant due;
     bool claimed;
+    HolderId claimant;
+    int claimed_gpus;
   };
 
   void claim_in(PoolId pool, Instant now, bool known_ahead);

@@ -18,7 +18,7 @@ Fleet::Fleet(const Plan& plan, const Random& random)
       cold_(layout_, plan.scenario->cluster.spares, hardware_, occupancy_),
       evictions_(layout_, *plan.scenario, occupancy_, placements_),
       hidden_(layout_, occupancy_),
-      books_(hardware_, occupancy_, placements_, plan.jobs.size()),
+      books_(hardware_, occupancy_, placements_, evictions_, plan.jobs.size()),
       change_{.impacts = Impacts(layout_.holdings.size())},
       eviction_{.cause = plan.faults.eviction, .course = Course::evicted},
       departure_{.course = Course::departure,

@@ -36,7 +36,12 @@ void FleetBooks::charge_until(Instant now) {
     const Placement& placement = placements_[holder];
     const Holding& holding = placement.holding();
     HoldingTally& job = jobs_[holding.job];
-    job.held -= gpu_time(placement.wanted_gpus() - placement.held_gpus(), length);
+    const int lacking = placement.wanted_gpus() - placement.held_gpus();
+    job.held -= gpu_time(lacking, length);
+    if (lacking > evictions_.gpus_claimed_by(holder)) {
+      job.ran_out = true;
+      tally_.ran_out = tally_.ran_out || !holding.borrows;
+    }
     if (holding.job == last_short) continue;
     last_short = holding.job;
     job.short_of_hardware += length;

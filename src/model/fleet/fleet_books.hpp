@@ -3,17 +3,18 @@
 
 #include "base/gauge.hpp"
 #include "model/books/tally.hpp"
-#include "model/fleet/placement.hpp"
+#include "model/fleet/evictions.hpp"
 
 namespace racksim {
 
 class FleetBooks {
  public:
   FleetBooks(const Hardware& hardware, const Occupancy& occupancy, const Placements& placements,
-             int jobs)
+             const Evictions& evictions, int jobs)
       : hardware_(hardware),
         occupancy_(occupancy),
         placements_(placements),
+        evictions_(evictions),
         jobs_(jobs),
         wanted_gpus_(jobs) {}
 
@@ -39,6 +40,7 @@ class FleetBooks {
   const Hardware& hardware_;
   const Occupancy& occupancy_;
   const Placements& placements_;
+  const Evictions& evictions_;
   int provisioned_gpus_ = 0;
   int degraded_domains_ = 0;
   double degraded_seconds_ = 0;

@@ -170,7 +170,7 @@ std::string chance_of_shortage(const Result& result) {
   const std::string share = percent(result.figure("hardware_short_share").mean);
   if (chance.mean == 0) {
     const std::string text =
-        is_one ? "The job never lacked a domain" : "No job lacked a domain that it owns";
+        is_one ? "The job never lacked a domain" : "No job ran out of the domains that it owns";
     return chance.ci95_high > 0
                ? fmt::format("{}, but up to {} of runs may.", text, percent(chance.ci95_high, 1))
                : text + ".";

@@ -3,7 +3,7 @@ import {byId} from './dom.js';
 
 /**
  * @typedef {import('./charts.js').Spec} Spec
- * @typedef {{key: string, group: string, label: string, help: string, choices: string[], value: string}} Control
+ * @typedef {{key: string, group: string, label: string, help: string, choices: string[], value: string, usual: string}} Control
  * @typedef {{from: string, by: string, remark: string, mean: number, verdict: string}} Change
  * @typedef {{figure: string, label: string, help: string, value: string, remark: string, mean: number | null, change: Change | null}} Tile
  * @typedef {{key: string, label: string, help: string}} Key

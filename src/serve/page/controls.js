@@ -1,6 +1,6 @@
 // The controls. They are updated in place, so that a drag and the focus outlast each answer.
 import {byId, make, setOptions} from './dom.js';
-import {setKey, state, update} from './state.js';
+import {carryPrice, setKey, state, update} from './state.js';
 
 /** @typedef {import('./api.js').Control} Control */
 
@@ -59,7 +59,7 @@ class ControlRow {
       this.error,
     );
 
-    this.field.onchange = () => this.#set(this.field.value.trim());
+    this.field.onchange = () => this.#set(withUnit(this.field.value.trim(), this.control.value));
     this.slider.oninput = () => this.#set(this.#stops[this.slider.valueAsNumber]);
     this.slider.onpointerdown = () => (this.#isDragged = true);
     this.slider.onpointerup = this.slider.onpointercancel = () => {
@@ -67,7 +67,7 @@ class ControlRow {
       this.show();
     };
     this.undo.onclick = () => {
-      setKey(key, '');
+      this.#set('');
       this.field.focus();
     };
     this.curve.onclick = () => {
@@ -86,8 +86,10 @@ class ControlRow {
   /** @param {string} value */
   #set(value) {
     lastMoved = this;
-    this.control.value = this.field.value = this.slider.ariaValueText = value;
-    setKey(this.control.key, value);
+    const {key, value: before, usual} = this.control;
+    this.control.value = this.field.value = this.slider.ariaValueText = value || usual;
+    setKey(key, value);
+    carryPrice(key, before, value || usual);
   }
 
   /** @param {string[]} offers */
@@ -106,7 +108,7 @@ class ControlRow {
       const offered = choices.filter(
         (each) => each === value || (this.#offers?.includes(each) ?? true),
       );
-      const values = offered.includes(value) ? offered : [value, ...offered];
+      const values = [...new Set([...(this.control.usual === '' ? [''] : []), ...offered, value])];
       setOptions(
         this.field,
         values.map((each) => [each, each || 'as given']),
@@ -126,6 +128,16 @@ class ControlRow {
     this.slider.ariaValueText = value || 'none';
   }
 }
+
+/**
+ * A bare number takes the unit of the value before it. Beside a share, it is a count or a fraction.
+ * @param {string} typed
+ * @param {string} before
+ */
+const withUnit = (typed, before) =>
+  /^[\d.]+$/.test(typed)
+    ? typed + (before.match(/^[\d.]+( ?[a-z/-]+)$/i)?.[1].replace(/^[kMBT]$/, '') ?? '')
+    : typed;
 
 /**
  * A typed value lies at the nearest stop of the same unit.
@@ -149,12 +161,16 @@ let lastMoved = null;
 /** @param {Control[]} controls */
 export function showControls(controls) {
   const before = rows;
-  rows = new Map(
-    controls.map((control) => [control.key, before.get(control.key) ?? new ControlRow(control)]),
-  );
+  const rowFor = (/** @type {Control} */ control) => {
+    const row = before.get(control.key);
+    return row?.control.label === control.label ? row : new ControlRow(control);
+  };
+  rows = new Map(controls.map((control) => [control.key, rowFor(control)]));
   for (const control of controls) Object.assign(rows.get(control.key) ?? {}, {control});
   refreshControls();
-  if ([...before.keys()].join() === [...rows.keys()].join()) return;
+  const earlier = [...before.values()];
+  if (rows.size === before.size && [...rows.values()].every((row, at) => row === earlier[at]))
+    return;
   const focused = document.activeElement;
   byId('controls').replaceChildren(
     ...[...rows.values()].flatMap(({control: {group}, element}, at) =>
@@ -163,7 +179,9 @@ export function showControls(controls) {
         : [make('h2', {className: 'group'}, group), element],
     ),
   );
-  if (focused instanceof HTMLElement) focused.focus();
+  const added = state.added.find((key) => !before.has(key));
+  if (added && focused === byId('search')) rows.get(added)?.field.focus();
+  else if (focused instanceof HTMLElement) focused.focus();
 }
 
 export function refreshControls() {

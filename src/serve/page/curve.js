@@ -2,7 +2,7 @@
 import {Channel} from './api.js';
 import {valueOf} from './controls.js';
 import {byId, find, setOptions, showChart} from './dom.js';
-import {state, update, watch} from './state.js';
+import {state, update, watch, without} from './state.js';
 
 const channel = new Channel('curve');
 const choice = find('#curve-figure', HTMLSelectElement);
@@ -48,7 +48,7 @@ export function startCurves() {
   const question = (/** @type {import('./state.js').State} */ {design, curve, figure, view}) =>
     view === 'curve' && curve.length > 0
       ? {
-          design: {...design, changes: design.changes.filter(([key]) => !curve.includes(key))},
+          design: {...design, changes: curve.reduce(without, design.changes)},
           keys: curve,
           figure,
         }

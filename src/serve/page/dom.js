@@ -39,7 +39,7 @@ export const tableOf = (rows) =>
 
 /** @param {string[]} warnings */
 export const warningsOf = (warnings) =>
-  warnings.map((text) => make('p', {className: 'warning'}, text));
+  warnings.map((text) => make('p', {className: 'warning'}, text.replace(/`([^`]*)`/g, '“$1”')));
 
 /**
  * Leaves a list that is already right alone, as it may be open.

@@ -80,7 +80,7 @@ function read(file) {
         tell(
           knowsFleet
             ? 'Forecasting…'
-            : 'For a forecast, give the size of the fleet, with its healthy hosts.',
+            : 'For a forecast, fill in both fields above. Count the healthy hosts too.',
         );
       }
       if (forecast) showForecast(forecast);

@@ -52,9 +52,7 @@ export function startChoices({start, scenarios}) {
       byId('reset').hidden = design.changes.length === 0 && !design.model;
       byId('pinned').textContent =
         (design.model ? 'The faults of hosts are those of your log. ' : '') +
-        (baseline
-          ? `The baseline is ${describe(baseline, start)}. Both meet the same faults.`
-          : '');
+        (baseline ? `The baseline is ${describe(baseline, start)}.` : '');
     },
   );
 }

@@ -96,16 +96,40 @@ export function update(change, name = '') {
 }
 
 /**
- * A preset stands for the keys beside it, so choosing one drops their changes.
+ * A preset stands for the keys beside it, so their changes go with its own.
+ * @param {Design['changes']} changes
+ * @param {string} key
+ */
+export const without = (changes, key) =>
+  changes.filter(([each]) =>
+    key.endsWith('.preset') ? !each.startsWith(key.replace(/preset$/, '')) : each !== key,
+  );
+
+/**
  * @param {string} key
  * @param {string} value Nothing undoes the key's change.
  */
 export function setKey(key, value) {
-  const section = key.endsWith('.preset') ? key.replace(/preset$/, '') : null;
-  const changes = state.design.changes.filter(
-    ([each]) => each !== key && !(section && each.startsWith(section)),
-  );
+  const changes = without(state.design.changes, key);
   if (value !== '') changes.push([key, value]);
+  update({design: {...state.design, changes}}, key);
+}
+
+/**
+ * A price that was set for the one platform goes on to the next.
+ * @param {string} key
+ * @param {string} from
+ * @param {string} to
+ */
+export function carryPrice(key, from, to) {
+  if (key !== 'cluster.platform' || from === to) return;
+  const carried = (/** @type {string} */ each) =>
+    ['price', 'purchase_price'].some((name) => each === `platforms.${from}.${name}`)
+      ? each.replace(from, to)
+      : each;
+  const changes = state.design.changes.map(
+    ([each, value]) => /** @type {[string, string]} */ ([carried(each), value]),
+  );
   update({design: {...state.design, changes}}, key);
 }
 

@@ -31,6 +31,11 @@ TEST(Eviction, ComesAfterTheNotice) {
   EXPECT_EQ(run["cluster.active_gpus"], 64);
   // The filler's wait is not the fleet's.
   EXPECT_DOUBLE_EQ(run["hardware_short_share"], 0.05);
+  // A spare was there, and only had to be given back.
+  EXPECT_EQ(run["hardware_short_chance"], 0);
+  EXPECT_EQ(Timeline({{40, "domain", 0, 30}, {41, "domain", 1, 30}},
+                     owner_and_filler(1))["hardware_short_chance"],
+            1);
   // The two held their domains for 95 and 75 minutes, and there was one fault.
   EXPECT_DOUBLE_EQ(run["mtbf_gpu_hours"], 64 * (95 + 75) / 60.0);
   EXPECT_TRUE(std::isnan(run["jobs.filler.mtbf_gpu_hours"]));
