@@ -107,6 +107,8 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER commands EXCLUDE REGEX "/main[.]cpp$")
 add_library(racksim_cli STATIC ${commands})
 unite_by_folder(racksim_cli)
+# Some builds of spdlog hold a copy of fmt, which must not meet ours in one unit.
+set_source_files_properties(cli/log.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(racksim_cli PUBLIC racksim_serve PRIVATE CLI11::CLI11 spdlog::spdlog)
 
 add_executable(racksim cli/main.cpp)

@@ -46,7 +46,7 @@ gtest_discover_tests(racksim_tests TEST_FILTER "${plain}" ${discovery} LABELS pl
 
 add_test(NAME Python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/pytest.sh" "${PROJECT_BINARY_DIR}")
 add_test(NAME WhatIfPage COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/page_tests.sh" $<TARGET_FILE:racksim>)
-set_tests_properties(Python WhatIfPage PROPERTIES LABELS plain SKIP_RETURN_CODE 77 TIMEOUT 600)
+set_tests_properties(Python WhatIfPage PROPERTIES LABELS plain COST 100 SKIP_RETURN_CODE 77 TIMEOUT 600)
 
 # A test builds the example against an installed tree. This target only shows it to the lint.
 add_executable(spares EXCLUDE_FROM_ALL ../examples/spares.cpp)

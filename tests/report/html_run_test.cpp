@@ -258,7 +258,7 @@ TEST_F(RunPage, NoReportReplacesAnotherFile) {
 TEST_F(RunPage, TheChecksCanFail) {
   open("run rollback.yaml");
   std::string html = scratch.read("r.html");
-  html.insert(html.find("</body>"), R"(<script>
+  html.insert(html.find("</body>"), R"(<script type="module">
       console.error('told');
       new Image().src = 'absent.png';
       const causes = Chart.getChart('causes');

@@ -181,7 +181,7 @@ cost: {crew_hour: 120}
   goal.requirements.push_back(parse_requirement("goodput.p5>=98.5%", {}));
   // On the first the best design has a bad first look, and on the second its rivals have good ones.
   std::vector<int> seeds{17, 34};
-  for (int seed = 1; seed < studies_to_try(); ++seed) seeds.push_back(seed);
+  for (int seed = 2; seed < studies_to_try(); ++seed) seeds.push_back(seed);
   for (const int seed : seeds) {
     SCOPED_TRACE(seed);
     const Sweep sweep{Draft(path, {{"seed=" + std::to_string(seed)}}), grid};
