@@ -100,7 +100,7 @@ std::vector<std::string> offered_formats(const Arguments& arguments) {
 
 std::string format_for_also(const Arguments& arguments, const std::string& path) {
   const std::vector<std::string> offered = offered_formats(arguments);
-  const std::string promised = format_promised_by(path);
+  std::string promised = format_promised_by(path);
   if (promised.empty()) return "text";
   if (is_among(offered, promised)) return promised;
   refuse(Origin::in("--also"), "",

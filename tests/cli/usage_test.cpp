@@ -12,7 +12,7 @@ using ::testing::StartsWith;
 
 TEST(Usage, ErrorsAreStatusTwoWithARemedy) {
   const std::vector<std::pair<std::string, std::string>> rows = {
-      {"", "name a command: run, size"},
+      {"", "name a command: run, serve, size"},
       {"rnu", "unknown command 'rnu'; did you mean 'run'?"},
       {"--seed 1 run llama3-16k", "racksim --help"},
       {"run", "SCENARIO is required. See racksim run --help"},

@@ -76,8 +76,8 @@ TEST(Configuring, NamesAllThatIsMissingAtOnce) {
       scratch.shell("PKG_CONFIG_LIBDIR=$PWD cmake -B build -G Ninja -S '" + source_path(".") +
                     "' -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON -DCHART_JS=$PWD/other.js");
   EXPECT_NE(outcome.status, 0);
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("utf8proc"), HasSubstr("CLI11"),
-                                 HasSubstr("Chart.js 3"), Not(HasSubstr("yaml-cpp"))));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("utf8proc"), HasSubstr("CLI11"), HasSubstr("Chart.js 3"),
+                                 Not(HasSubstr("yaml-cpp"))));
 }
 
 TEST(SharedLibrary, ExportsOnlyItsInterface) {

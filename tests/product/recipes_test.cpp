@@ -10,7 +10,8 @@ namespace {
 const std::string python = "/usr/bin/python3";
 
 TEST(Recipes, TheCommandsWork) {
-  EXPECT_THAT(Scratch().succeed(code_blocks("docs/recipes.md", "sh")), ::testing::HasSubstr("what-if.yaml"));
+  EXPECT_THAT(Scratch().succeed(code_blocks("docs/recipes.md", "sh")),
+              ::testing::HasSubstr("what-if.yaml"));
 }
 
 TEST(Recipes, TheSchemaAcceptsWhatIsShippedAndMarksAMisspeltKey) {

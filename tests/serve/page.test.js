@@ -19,8 +19,14 @@ import {
 
 const runJson = (server, ...words) =>
   JSON.parse(server.racksim('run', ...words, '--format', 'json'));
-const chartOf = (page, id) =>
-  page.evaluate((id) => Chart.getChart(id).data.datasets.map(({data}) => data), id);
+
+// A chart is drawn in the frame after its data has come.
+const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
+
+async function chartOf(page, id) {
+  await nextFrame(page);
+  return page.evaluate((id) => Chart.getChart(id).data.datasets.map(({data}) => data), id);
+}
 
 test('the settled figures are those of the exported file and command', async (context) => {
   const server = await startServer(context);
@@ -123,11 +129,11 @@ test('one click opens a curve, and a second a heat map', async (context) => {
   const {goodput} = await settledFigures(page);
   await press(page, 'Curve of Spare GPUs a rack');
   await page.getByText('The band is').waitFor();
-  await eventually(async () => (await chartOf(page, 'curve'))[0].at(-1).y !== null);
   assert.equal((await chartOf(page, 'curve'))[0][2].y, goodput.mean);
 
   await press(page, 'Curve of Spare racks');
   await page.getByText('Darker is higher').waitFor();
+  await nextFrame(page);
   const [across, down] = await page.evaluate(() =>
     ['x', 'y'].map((id) => Chart.getChart('curve').scales[id].ticks.map(({label}) => label)),
   );
@@ -152,7 +158,7 @@ test('the curve of recovery designs has what choosing one gives', async (context
   await page.getByText('The band is').waitFor();
   await control(page, 'Recovery design').selectOption('elastic');
   const {goodput} = await settledFigures(page);
-  await eventually(async () => (await chartOf(page, 'curve'))[0].some(({y}) => y === goodput.mean));
+  assert.ok((await chartOf(page, 'curve'))[0].some(({y}) => y === goodput.mean));
 });
 
 test('the floor plays the event log, and can be paused and scrubbed', async (context) => {

@@ -42,8 +42,8 @@ std::vector<SupplyRange> ranges_for(const Plan& plan, const ProvisionOrder& orde
   return ranges;
 }
 
-Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan,
-                        const ProvisionOrder& order) {
+Provision study_of(const std::vector<SupplyRange>& ranges, const Plan& plan,
+                   const ProvisionOrder& order) {
   std::vector<Axis> axes;
   axes.reserve(ranges.size());
   for (const SupplyRange& range : ranges) axes.push_back(range.axis);
@@ -59,14 +59,35 @@ Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan
       const SupplyRange& range = ranges[axis++];
       if (range.axis.key == "cluster.spares.gpus_per_domain")
         weight -= tie_breaker * static_cast<double>(position);
-      if (range.begins_too_low && position == 0) return unknown;
       if (!range.has_a_price)
         weight += worth_of_the_unpriced * static_cast<double>(position) /
                   static_cast<double>(range.axis.values.size());
     }
     return weight;
   };
-  result.found = optimize(result.sweep, result.goal, order.thoroughness);
+  return result;
+}
+
+// The search leaves out the values that are there only as steps.
+Provision search_within(const std::vector<SupplyRange>& ranges, const Plan& plan,
+                        const ProvisionOrder& order) {
+  std::vector<SupplyRange> eligible = ranges;
+  for (SupplyRange& range : eligible) {
+    if (range.begins_too_low) range.axis.values.erase(range.axis.values.begin());
+  }
+  const Provision searched = study_of(eligible, plan, order);
+  Provision result = study_of(ranges, plan, order);
+  Optimization& found = result.found = optimize(searched.sweep, searched.goal, order.thoroughness);
+  const auto renumber = [&](Point& point) {
+    std::vector<std::size_t> positions = searched.sweep.grid.positions(point.number);
+    for (std::size_t axis = 0; axis < ranges.size(); ++axis)
+      positions[axis] += ranges[axis].begins_too_low ? 1 : 0;
+    point.number = result.sweep.grid.point_at(positions);
+  };
+  if (found.winner) renumber(*found.winner);
+  for (auto* points :
+       {&found.points, &found.ties, &found.runners_up, &found.unconfirmed, &found.borderline})
+    std::ranges::for_each(*points, renumber);
   return result;
 }
 

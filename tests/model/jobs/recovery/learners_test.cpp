@@ -131,8 +131,8 @@ double goodput_of_those_up(int learners, int down) {
   const Timeline run(
       script, learners_in_two_halls +
                   Settings{"cluster.buildings=[" + buildings + "]", "job.gpus=fill",
-                           "cluster.bag={hubs: [a, b], links: [{from: a, to: b, bandwidth: 20GB/s, "
-                           "distance: 0km}]}",
+                           "cluster.bag.hubs=[a, b]",
+                           "cluster.bag.links=[{from: a, to: b, bandwidth: 20GB/s, distance: 0km}]",
                            "job.learners.count=" + std::to_string(learners),
                            "job.model.tokens_per_step=" + std::to_string(64 * learners) + "M",
                            "job.model.overlap=0%", "job.recovery.restart=10h"});
