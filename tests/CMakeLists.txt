@@ -13,6 +13,7 @@ if(RACKSIM_SANITIZE)
   # Nor is it sanitized. The layers are linked first, so that their checked copies of inline
   # functions are the ones kept.
   get_property(layers GLOBAL PROPERTY racksim_layers)
+  list(REMOVE_ITEM layers racksim_serve)
   list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>")
   target_link_options(racksim_tests PRIVATE LINKER:--whole-archive ${layers}
                       LINKER:--no-whole-archive)
