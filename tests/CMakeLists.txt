@@ -22,7 +22,7 @@ set_source_files_properties(
   support/program.cpp PROPERTIES COMPILE_DEFINITIONS
   "RACKSIM_PROGRAM=\"$<TARGET_FILE:racksim>\";RACKSIM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 
-# The sanitized run leaves out both labels. `slow` tests take thousands of replications.
+# The sanitized run leaves out both labels. `slow` tests take very many replications or processes.
 # `plain` ones cap memory, which AddressSanitizer cannot start under, or ship the program.
 set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hosts* Encoding.ALog*
     Faults/RareAndCostly.* ForcedRuns.* Percentiles.* Pooling.* LongRunStart.* Optimize.DoesNot* Optimize.Gives*
@@ -30,11 +30,14 @@ set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hos
     MetaSparing.* KnownAnswers.* Fit.* FittedModel.Keeps* FittedModel.Gives* RealLogs.* SlurmEvents.*
     FitCommand.Reads* Baseline.* Intervals.* Presets.*
     Calibration.* CalibrateCommand.* Forecast.Is* Forecast.Holds* Forecast.Its* Outlook.Gives* Today.Repairs*
-    Outlook.Changes* OutlookCommands.Optimize* Involvement.AnExactFormula* FittedModel.HasAClass*
+    Outlook.Changes* Involvement.AnExactFormula* FittedModel.HasAClass*
     EffectiveGpus.* Drift.* WantedPrecision.* ClosedForm.* RecoveryFormulas.* DecoupledDiloco.* Availability.* AutoInterval.*
     FaultClasses.* KeyEffects.* Crews.* Search.* Shortlist.* SpareParts.Waits* Buying.Provision* Buying.Each*
-    ValidationPage.Has* Docs/Guide.* RunPage.AYearOf* StudyPage.AFit*
+    ValidationPage.Has* Docs/Guide.* RunPage.AYearOf*
     OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*
+    Tenancy.* OnSlurm.* StudyPage.* RunPage.Neither* OddNames.InThe* Privacy.* OutlookCommands.*
+    JobCommands.* IneffectiveKeys.AreNamedBy* Studies.TheBytes* Studies.CompareRanksMany*
+    Studies.AKilled* Studies.TheStore* Studies.EachPoint*
     Help.EachCommandHasAnExample* RunCommand.TheReportOfEach* OneJobUnderJobs.*BuiltIn*)
 set(plain WithinAGigabyte.* InputError.ComesWithin200Megabytes InstalledTree.* SharedLibrary.*
     DebianPackage.* Archive.* Configuring.*)
