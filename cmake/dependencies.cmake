@@ -27,6 +27,8 @@ find_package(PkgConfig QUIET)
 need(PKG_CONFIG_FOUND pkg-config)
 need_module(SimGrid simgrid>=3.32)
 need_module(httplib cpp-httplib)
+# Newer headers of cpp-httplib call it, and do not name it for the link.
+need_module(crypto libcrypto)
 need_module(utf8proc libutf8proc)
 # Boost.Process searches the PATH with Boost.Filesystem.
 need_package(Boost CONFIG COMPONENTS filesystem)

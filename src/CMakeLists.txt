@@ -61,7 +61,8 @@ add_layer(traces ON base io scenario topology plan model/books run USES Boost::h
           PkgConfig::utf8proc "${CCTZ_LIBRARY}" "${CSV_LIBRARY}")
 add_layer(report ON base scenario topology plan model/books results run study traces USES ${json}
           "${XLSX_LIBRARY}")
-add_layer(serve ON base io scenario topology run study traces report USES ${json} PkgConfig::httplib)
+add_layer(serve ON base io scenario topology run study traces report USES ${json} PkgConfig::httplib
+          PkgConfig::crypto)
 
 target_include_directories(racksim_base PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(racksim_base SYSTEM PRIVATE "${RANDOM123_INCLUDE_DIR}" "${CCTZ_INCLUDE_DIR}")
