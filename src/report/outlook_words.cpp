@@ -39,10 +39,14 @@ std::string time_to_finish(const Result& result, double share, bool of_outlook) 
 }
 
 std::string chance_of_being_on_time(const Result& result, const std::string& figure) {
-  const double chance = result.figure(figure).mean;
-  if (std::isnan(chance)) return "";
-  return fmt::format(" On time in {}{} of runs.",
-                     std::isnan(result.lower_bound(figure)) ? "" : "at least ", percent(chance, 1));
+  const Estimate chance = result.figure(figure);
+  if (std::isnan(chance.mean)) return "";
+  const std::string share = percent(chance.mean, 1);
+  if (!std::isnan(result.lower_bound(figure)))
+    return fmt::format(" On time in at least {} of runs.", share);
+  if (!(chance.ci95_high > chance.ci95_low)) return fmt::format(" On time in {} of runs.", share);
+  return fmt::format(" On time in {} of runs, so the chance is {} to {}.", share,
+                     percent(chance.ci95_low, 1), percent(chance.ci95_high, 1));
 }
 
 }  // namespace

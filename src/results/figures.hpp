@@ -22,8 +22,9 @@ enum class Better { higher, lower, neither };
 
 enum class Estimation {
   mean,                 // The runs' terms are pooled, as a total over a total.
-  total_of_a_run,       // The same, but only a lower bound while `work` is undone.
-  time_between_faults,  // The same, with the margins of a rate, and a lower bound without a fault.
+  chance,               // The same, of a yes or a no, which leaves doubt even if all runs agree.
+  total_of_a_run,       // A mean, but only a lower bound while `work` is undone.
+  time_between_faults,  // A mean, with the margins of a rate, and a lower bound without a fault.
   level_of_hosts_down,  // The level that 99% of the time of all runs is within.
   fixed                 // It follows from the scenario, and has no interval.
 };

@@ -79,9 +79,14 @@ Sample Result::sample(const std::string& name) const {
     refuse({}, name, doubt);
   if (is_whole_number(name))
     return is_drawn(name) ? pool_drawn_hosts_down(*this) : pool_hosts_down(*this);
-  Sample stated = pool_runs(*this, measurer_of(*this, name));
-  return is_drawn(name) ? pool_draws(terms(name), terms(as_stated(name)), std::move(stated))
-                        : stated;
+  Sample pooled = pool_runs(*this, measurer_of(*this, name));
+  if (is_drawn(name)) pooled = pool_draws(terms(name), terms(as_stated(name)), std::move(pooled));
+  if (is_estimated_as(name, Estimation::chance) && is_random(name)) {
+    const std::vector<double> outcomes = sorted_values(name);
+    if (outcomes.front() == outcomes.back())
+      pooled.unseen["the other outcome"] = (1 - 2 * outcomes.front()) / replications();
+  }
+  return pooled;
 }
 
 bool is_whole_number(std::string_view figure_name) {

@@ -237,7 +237,7 @@ FigureSection finish_figures() {
   section.figures.push_back({"on_time", "Chance of being on time", percent_unit, Better::higher,
                              "The chance that the job's work is done by its `deadline`, or that of "
                              "each job that has one.",
-                             is_on_time});
+                             is_on_time, Estimation::chance});
   return section;
 }
 

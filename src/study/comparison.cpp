@@ -39,6 +39,11 @@ Difference difference(const Result& base, const Result& other, const std::string
     change.deviations.push_back(beyond_rounding(deviation));
   for (const auto& [mishap, move] : before.unseen)
     change.unseen[mishap] = beyond_rounding(change.unseen[mishap] - move);
+  // That no pair of runs parted does not show that none can.
+  if (is_estimated_as(figure, Estimation::chance) && base.values(figure) == other.values(figure)) {
+    change.unseen["a gain"] = 1.0 / base.replications();
+    change.unseen["a loss"] = -1.0 / base.replications();
+  }
 
   const Range range = base.is_random(figure) || other.is_random(figure)
                           ? interval_of(change, figure)

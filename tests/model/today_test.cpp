@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "report/outlook_words.hpp"
+#include "study/comparison.hpp"
 #include "support/examples.hpp"
 #include "support/mistakes.hpp"
 
@@ -96,6 +98,27 @@ TEST(Deadline, IsMetByWorkThatIsDoneAsItsDayBegins) {
   EXPECT_EQ(mean(run_yaml(job_under_way), "finish.on_time"), 1);
   EXPECT_EQ(mean(run_yaml(job_under_way, {"job.checkpoint.stall=1s"}), "finish.on_time"), 0);
   EXPECT_TRUE(std::isnan(mean(run_yaml(job_under_way, {"job.deadline=null"}), "finish.on_time")));
+}
+
+TEST(Deadline, ThatAllOfAFewRunsMeetOrMissIsNoCertainty) {
+  const auto run = [](const std::string& deadline) {
+    return run_yaml(quiet_fleet,
+                    {"faults.classes.tray.mtbf=1000h", "job.work=2h", "job.deadline=" + deadline});
+  };
+  const Result met = run("10h");
+  const Result missed = run("1h");
+  // Clopper and Pearson's limit for no event in 20 tries.
+  const double exact = 1 - std::pow(0.025, 1.0 / 20);
+  EXPECT_EQ(mean(met, "finish.on_time"), 1);
+  EXPECT_NEAR(met.figure("finish.on_time").ci95_low, 1 - exact, 0.01);
+  EXPECT_NEAR(missed.figure("finish.on_time").ci95_high, exact, 0.01);
+  EXPECT_THAT(finish_of(met), ::testing::HasSubstr("100.0% of runs, so the chance is 83."));
+
+  const Estimate change = difference(met, run("9h"), "finish.on_time").change;
+  EXPECT_NEAR(change.ci95_low, -exact, 0.01);
+  EXPECT_NEAR(change.ci95_high, exact, 0.01);
+  EXPECT_TRUE(difference(met, missed, "finish.on_time").is_clear());
+  EXPECT_EQ(run_yaml(job_under_way).figure("finish.on_time").ci95_low, 1);
 }
 
 TEST(Deadline, BeyondARunThatIsCutShortGivesOnlyALowerBound) {
