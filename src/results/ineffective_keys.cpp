@@ -79,6 +79,17 @@ class IneffectiveKeyFinder {
         node.is_map() && declared != nullptr && declared->optional_member && is_from_user(node);
     if (switches_on || !written.empty())
       found_.push_back({written.size() == 1 && !switches_on ? written.front() : key, lack});
+    else
+      add_ranges_within(key, lack);
+  }
+
+  void add_ranges_within(const std::string& key, const std::string& lack) {
+    const Node* const ranges = plan_.scenario->document.find("uncertain");
+    if (ranges == nullptr) return;
+    for (const Node& range : ranges->children) {
+      if (is_from_user(range) && (range.name + ".").starts_with(key + "."))
+        found_.push_back({"uncertain." + range.name, lack});
+    }
   }
 
   const Plan& plan_;

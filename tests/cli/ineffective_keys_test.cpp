@@ -85,6 +85,15 @@ TEST(IneffectiveKeys, OfASavedResultAreNotItsDefaults) {
       HasSubstr("`cluster.storage.bandwidth` has no effect"));
 }
 
+TEST(IneffectiveKeys, IncludeTheRangeOfOne) {
+  const std::string ranged =
+      unsized + "uncertain: {cluster.storage.bandwidth: {low: 1TB/s, high: 4TB/s}}";
+  EXPECT_THAT(told_of(ranged),
+              ElementsAre(StartsWith("`uncertain.cluster.storage.bandwidth` has no effect, as no "
+                                     "checkpoint has a size")));
+  EXPECT_THAT(told_of(ranged, {"job.checkpoint.size=1TB"}), IsEmpty());
+}
+
 TEST(IneffectiveKeys, AreNamedByEachCommand) {
   const Scratch scratch;
   scratch.write("site.yaml", unsized);
