@@ -48,8 +48,7 @@ ExitStatus run_provision(const Arguments& arguments) {
   if (found.winner) {
     for (const std::string& warning : found.winner->summary.warnings) log_warning(warning);
   }
-  if (html || output.wants(Format::text) || output.wants(Format::xlsx))
-    add_outlook_of_winner(found, order.options);
+  add_outlook_of_winner(found, order.options);
   if (found.result && collapses_in_its_outlook(*found.result)) {
     log_warning(result.warnings.emplace_back(
         "This mix suits the stated inputs, and loses over half of its goodput at worse ones within "

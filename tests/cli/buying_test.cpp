@@ -127,7 +127,7 @@ TEST_F(Buying, ProvisionWarnsOfAMixThatCollapsesWithinTheRanges) {
   const std::string command =
       "racksim provision own.yaml --vary cluster.spares.gpus_per_domain=8 --vary "
       "cluster.spares.domains=0 --vary faults.shop.parts.@tray.stock=12 --vary faults.shop.crews=1 "
-      "2>&1";
+      "--format json 2>&1";
   EXPECT_THAT(output_of(command), Not(HasSubstr("loses over half")));
   EXPECT_THAT(
       output_of(command + " --set 'uncertain={faults.classes.007.mtbf: {low: 50h, high: 2500h}}'"),
