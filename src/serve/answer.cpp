@@ -27,7 +27,8 @@ Json change_in(const std::string& figure, const Result& base, const Result& resu
   const bool is_better = (found.change.mean > 0) == (better == Better::higher);
   // A longer stop hides more faults, so a higher MTBI need not be good news.
   const bool has_verdict =
-      found.is_clear() && better != Better::neither && figure != "mtbi_gpu_hours" &&
+      found.is_clear() && better != Better::neither &&
+      !is_estimated_as(figure, Estimation::time_between_faults) &&
       (!words[4].empty() || !(result.is_random(figure) || base.is_random(figure)));
   return {{"from", words[1]},
           {"by", words[3] + (is_share(figure) && !words[3].empty() ? " points" : "")},

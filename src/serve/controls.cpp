@@ -142,8 +142,7 @@ std::vector<Control> controls_of(const WhatIf& what_if, const std::vector<std::s
   std::vector<std::string> further = added;
   for (const auto& [key, value] : what_if.changes()) add_new(further, {key});
   for (const std::string& key : further) {
-    // The page sets `today` only to drop that of a log's model.
-    if (key != "today" && std::ranges::count(controls, key, &Control::key) == 0)
+    if (std::ranges::count(controls, key, &Control::key) == 0)
       controls.push_back(control_for(key, "More"));
   }
   for (Control& control : controls) {

@@ -45,8 +45,11 @@ void reply_with_curve(const Start& start, const Json& request, ReplyStream& repl
   if (keys.empty() || keys.size() > 2) refuse({}, "", "a curve takes one control or two");
   const bool is_heat = keys.size() == 2;
   const std::vector<Control> controls = controls_of(what_if, keys);
+  const auto control_of = [&](const std::string& key) -> const Control& {
+    return *std::ranges::find(controls, key, &Control::key);
+  };
   const auto axis_of = [&](const std::string& key) {
-    const Control& control = *std::ranges::find(controls, key, &Control::key);
+    const Control& control = control_of(key);
     const std::vector<std::string> values = offers_of(control, what_if);
     if (values.empty()) refuse({}, key, "it has no range of values that fit the other controls");
     return ChartAxis{control.label, false, evenly_thinned(values, is_heat ? 7 : 15, control.usual)};
@@ -55,6 +58,7 @@ void reply_with_curve(const Start& start, const Json& request, ReplyStream& repl
   const ChartAxis down = is_heat ? axis_of(keys.back()) : ChartAxis{.labels = {""}};
   const std::vector<double> blank(across.labels.size(), unknown);
   Chart chart{"curve", is_heat ? Chart::Kind::heat : Chart::Kind::lines, across, down};
+  if (!control_of(keys.front()).choices.empty()) chart.joins = Chart::Joins::none;
   for (const std::string& label : down.labels) {
     chart.series.push_back({.label = label,
                             .values = blank,

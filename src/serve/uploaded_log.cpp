@@ -39,7 +39,9 @@ void reply_with_log(const UploadedLog& upload, ReplyStream& reply) {
   const Duration horizon = std::min<Duration>(
       std::chrono::days{90}, std::chrono::floor<std::chrono::hours>(log.span * 2 / 3));
   const Forecast forecast =
-      forecast_log(log, {*upload.fleet, std::max<Duration>(horizon, std::chrono::hours{1})});
+      forecast_log(log, {.fleet = *upload.fleet,
+                         .horizon = std::max<Duration>(horizon, std::chrono::hours{1}),
+                         .model_starts_today = false});
   reply.send({{"forecast",
                {{"answer", answer_of(forecast)},
                 {"rows", forecast_rows(forecast)},

@@ -155,10 +155,11 @@ test('the curve of recovery designs has what choosing one gives', async (context
     `${(await startServer(context)).link}#set.job.recovery.detect=9min`,
   );
   await press(page, 'Curve of Recovery design');
-  await page.getByText('The band is').waitFor();
+  await page.getByText('A whisker is').waitFor();
   await control(page, 'Recovery design').selectOption('elastic');
   const {goodput} = await settledFigures(page);
   assert.ok((await chartOf(page, 'curve'))[0].some(({y}) => y === goodput.mean));
+  assert.equal(await page.evaluate(() => Chart.getChart('curve').options.showLine), false);
 });
 
 test('the floor plays the event log, and can be paused and scrubbed', async (context) => {

@@ -11,6 +11,7 @@ namespace {
 
 // In the order of their enumerators.
 constexpr std::array chart_kind_names{"bars", "columns", "lines", "heat"};
+constexpr std::array joins_names{"none", "neighbours", "acrossGaps"};
 constexpr std::array tone_names{"automatic", "good", "loss", "neutral"};
 
 Json to_json(const ChartAxis& axis) {
@@ -37,7 +38,7 @@ Json to_json(const Chart& chart) {
             {"x", to_json(chart.x)},
             {"y", to_json(chart.y)},
             {"colour", to_json(chart.colour)},
-            {"bridgesGaps", chart.bridges_gaps},
+            {"joins", joins_names.at(number(chart.joins))},
             {"series", Json::array()}};
   for (const Series& series : chart.series) json["series"].push_back(to_json(series));
   if (chart.mark)

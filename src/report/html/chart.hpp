@@ -50,14 +50,17 @@ struct Chart {
     heat  // A series is a row, and both axes have labels.
   };
 
+  // Which points of a line are joined. Those of choices without an order are not.
+  enum class Joins { none, neighbours, across_gaps };
+
   std::string id;
   Kind kind = Kind::lines;
   ChartAxis x;
   ChartAxis y;
   std::vector<Series> series;
   std::optional<ChartMark> mark;
-  ChartAxis colour;           // Of a heat map.
-  bool bridges_gaps = false;  // Lines go on past unknown values.
+  ChartAxis colour;  // Of a heat map.
+  Joins joins = Joins::neighbours;
 };
 
 Json to_json(const Chart& chart);

@@ -23,7 +23,7 @@
  * @property {Axis} y
  * @property {Axis} colour
  * @property {Series[]} series
- * @property {boolean} bridgesGaps
+ * @property {'none' | 'neighbours' | 'acrossGaps'} joins
  * @property {{x: number, y: number | null, text: string}} [mark]
  */
 
@@ -239,9 +239,10 @@ function columns(spec) {
  * @param {CanvasRenderingContext2D} context
  * @param {Native} scales
  * @param {Series} series
+ * @param {boolean} allAreLone
  */
-function drawLoneIntervals(context, scales, {values, positions, lows, highs}) {
-  const isKnown = (/** @type {number} */ at) => (values[at] ?? null) !== null;
+function drawLoneIntervals(context, scales, {values, positions, lows, highs}, allAreLone) {
+  const isKnown = (/** @type {number} */ at) => !allAreLone && (values[at] ?? null) !== null;
   lows.forEach((low, at) => {
     if (!(highs[at] > low) || isKnown(at - 1) || isKnown(at + 1)) return;
     const x = scales.x.getPixelForValue(positions[at] ?? at);
@@ -259,7 +260,8 @@ function lines(spec) {
   options.scales.x.offset = spec.x.labels.length > 0;
   // A margin would take the axis of a share below 0% or above 100%.
   options.scales.y.grace = spec.y.isShare ? 0 : '8%';
-  options.spanGaps = spec.bridgesGaps;
+  options.spanGaps = spec.joins === 'acrossGaps';
+  options.showLine = spec.joins !== 'none';
   options.layout = {padding: {right: 16}};
   const datasets = spec.series.flatMap((series, index) => {
     const colour = colourOf(series, index);
@@ -278,7 +280,7 @@ function lines(spec) {
           : 3.5,
       clip: false,
     };
-    if (series.lows.length === 0) return [line];
+    if (series.lows.length === 0 || spec.joins === 'none') return [line];
     return [
       line,
       {...edge, data: pointsOf(series, series.lows)},
@@ -286,7 +288,10 @@ function lines(spec) {
     ];
   });
   const afterDatasetsDraw = (/** @type {Native} */ {ctx, scales, chartArea, data: {mark}}) => {
-    if (!spec.bridgesGaps) spec.series.forEach((series) => drawLoneIntervals(ctx, scales, series));
+    if (spec.joins !== 'acrossGaps')
+      spec.series.forEach((series) =>
+        drawLoneIntervals(ctx, scales, series, spec.joins === 'none'),
+      );
     if (!mark || mark.y === null) return;
     const x = scales.x.getPixelForValue(mark.x);
     const y = scales.y.getPixelForValue(mark.y);

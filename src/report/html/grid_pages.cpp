@@ -141,7 +141,7 @@ class GridCharts {
         plane_.is_zipped() ? std::vector<double>{} : positions_along(plane_.along());
     Chart chart{fmt::format("curves-{}", count_), Chart::Kind::lines, plane_.columns(),
                 axis_of(statistic), rows_for(statistic)};
-    chart.bridges_gaps = skips_some_;
+    if (skips_some_) chart.joins = Chart::Joins::across_gaps;
     if (!positions.empty()) chart.x.labels.clear();
     if (best_ != nullptr) {
       const std::size_t column = plane_.column_of(best_->number);

@@ -74,7 +74,9 @@ export function startCurves() {
           });
         chart = next;
         const legend =
-          next.kind === 'heat' ? 'Darker is higher, by rank.' : 'The band is a 95% interval.';
+          next.kind === 'heat'
+            ? 'Darker is higher, by rank.'
+            : `${next.joins === 'none' ? 'A whisker' : 'The band'} is a 95% interval.`;
         note(
           isSettled ? `Each point has ${replications} replications. ${legend}` : 'Simulating…',
           !isSettled,

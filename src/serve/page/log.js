@@ -24,16 +24,10 @@ function tell(words, isError = false) {
   Object.assign(byId('log-status'), {textContent: words, className: isError ? 'error' : ''});
 }
 
-/**
- * The hosts that are down now are those of the logged fleet, and not of this design.
- * @param {string} model
- */
+/** @param {string} model */
 function useModel(model) {
-  const changes = state.design.changes.filter(([key]) => !/^(faults\.|today$)/.test(key));
-  update({
-    design: {...state.design, model, changes: [...changes, ['today', 'null']]},
-    view: 'time',
-  });
+  const changes = state.design.changes.filter(([key]) => !key.startsWith('faults.'));
+  update({design: {...state.design, model, changes}, view: 'time'});
 }
 
 /** @param {Forecast} forecast */

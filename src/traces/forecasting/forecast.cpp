@@ -182,7 +182,7 @@ Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
     forecast.hosts_down.push_back(band_of_counts(hosts));
   forecast.back_tests = back_tests_of(log, options);
   forecast.warnings = warnings_on_forecast(log, forecast);
-  forecast.file = forecast_model(futures, std::move(drawn.factors), options.fleet, options.horizon);
+  forecast.file = forecast_model(futures, std::move(drawn.factors), options);
   return forecast;
 }
 

@@ -47,6 +47,7 @@ struct ForecastOptions {
   LoggedFleet fleet;
   Duration horizon{};
   double risk = 0.05;
+  bool model_starts_today = true;  // With the hosts that are down, which suit no other fleet.
 };
 
 struct Forecast {

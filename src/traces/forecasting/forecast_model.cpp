@@ -56,32 +56,41 @@ Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
           fmt::format("{{values: [{}]}}", join(values, ", "))};
 }
 
+// Its first line is the last of the sources.
+std::string today_text(int hosts_down) {
+  return fmt::format(
+      "  today: \"The outages that were open at the log's end.\"\n"
+      "# `today` counts hosts of the logged fleet. Scale it for a fleet of another size.\n"
+      "today: {{hosts_down: {}, domains_down: 0}}\n",
+      hosts_down);
+}
+
 }  // namespace
 
-std::string forecast_model(const Futures& futures, FutureFactors factors, const LoggedFleet& fleet,
-                           Duration horizon) {
+std::string forecast_model(const Futures& futures, FutureFactors factors,
+                           const ForecastOptions& options) {
   const OutageLog& recent = futures.recent();
-  const Factor rate = factor_of(std::move(factors.rate), variance_from_blocks(futures, horizon));
+  const Factor rate =
+      factor_of(std::move(factors.rate), variance_from_blocks(futures, options.horizon));
   const Factor repair = factor_of(std::move(factors.repair), 0);
-  const std::string length = round_quantity(to_seconds(horizon), Dimension::time);
+  const std::string length = round_quantity(to_seconds(options.horizon), Dimension::time);
   const std::string basis =
       fmt::format("From `racksim forecast` for {}, on the last {} in {:.1f} days on {}.", length,
                   counted(std::ssize(recent.outages), "outage"), to_hours(recent.span) / 24,
-                  counted(fleet.hosts, "host"));
+                  counted(options.fleet.hosts, "host"));
   return fmt::format(
       "# {}\n"
       "# Name this file after a scenario, as in `extends: [prometheus-32k, THIS-FILE]`. The "
       "outlook is about the forecast.\n"
-      "# `today` counts hosts of the logged fleet. Scale it for a fleet of another size.\n"
       "version: {}\n"
       "{}"
       "  uncertain: \"Predicted from how the log's rate and repair times have wandered.\"\n"
-      "  today: \"The outages that were open at the log's end.\"\n"
-      "today: {{hosts_down: {}, domains_down: 0}}\n"
+      "{}"
       "uncertain:\n  faults.trace.scale: {}\n  faults.trace.repair_scale: {}\n{}",
-      basis, scenario_version, trace_sources(basis), futures.open_outages(), rate.range,
+      basis, scenario_version, trace_sources(basis),
+      options.model_starts_today ? today_text(futures.open_outages()) : "", rate.range,
       repair.range,
-      trace_text(recent, fleet, outages_to_play(recent, {}),
+      trace_text(recent, options.fleet, outages_to_play(recent, {}),
                  std::max<Duration>(futures.block(), std::chrono::minutes{1}),
                  {rate.median, repair.median}));
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/fitting/model_text.hpp"
+#include "traces/forecasting/forecast.hpp"
 #include "traces/forecasting/futures.hpp"
 
 namespace racksim {
@@ -15,7 +15,7 @@ struct FutureFactors {
   std::vector<double> repair;
 };
 
-std::string forecast_model(const Futures& futures, FutureFactors factors, const LoggedFleet& fleet,
-                           Duration horizon);
+std::string forecast_model(const Futures& futures, FutureFactors factors,
+                           const ForecastOptions& options);
 
 }  // namespace racksim
