@@ -183,11 +183,15 @@ class HistoryModeller {
     has_replicas() ? set("uncertain." + key("detect"), "null")
                    : set(key("detect"), spell_seconds(detect_));
     set(key(has_replicas() ? "replica.fails" : "restart_fails"), "0%");
-    const std::string stop = key(has_replicas() ? "replica.stall" : "restart");
     const double seconds = time_to_state();
+    if (has_replicas()) set_stop(key("replica.stall"), recovery_.replica.value().stall, seconds);
+    // A restart that was shorter than the stall would make replicas look harmful.
+    if (!has_replicas() || to_seconds(recovery_.restart.at(job_.training.gpus)) < seconds)
+      set_stop(key("restart"), recovery_.restart, seconds);
+  }
+
+  void set_stop(const std::string& stop, const DurationBySize& stated, double seconds) {
     // A table by size keeps its shape.
-    const DurationBySize& stated =
-        has_replicas() ? recovery_.replica.value().stall : recovery_.restart;
     Node document = plan_.scenario->document;
     if (!stated.is_fixed()) {
       put_drawn_value(
@@ -201,7 +205,8 @@ class HistoryModeller {
                    std::pow(model_.mean_stop_seconds, 2) / static_cast<double>(all_stops_.size())) /
                   static_cast<double>(all_stops_.size()));
     const double factor = std::min(1 + normal_quantile(0.95) * error / seconds, 5.0);
-    set("uncertain." + stop, fmt::format("{{low: {:.3g}x, high: {:.3g}x}}", 1 / factor, factor));
+    set("uncertain." + stop,
+        fmt::format("{{low: {:.3g}x, high: {:.3g}x, group: stops}}", 1 / factor, factor));
   }
 
   const Plan& plan_;

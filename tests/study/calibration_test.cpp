@@ -39,6 +39,7 @@ TEST(Calibration, OnOneSmallRunPredictsAJobEightTimesTheSize) {
   const SharedScenario small = prometheus_with(16'384, 30).resolve();
   const Estimate before = outlook_at_scale({}, 400);
   int held = 0;
+  int explained = 0;
   double widths = 0;
   int seed = 0;
   for (const InputDraw& truth :
@@ -47,17 +48,21 @@ TEST(Calibration, OnOneSmallRunPredictsAJobEightTimesTheSize) {
     const Calibration found = calibrate(
         small,
         {{"goodput", mean(seen, "goodput")}, {"mtbi_gpu_hours", mean(seen, "mtbi_gpu_hours")}}, {});
+    // A truth that is not explained gets no file, and so has no width. It counts as a miss.
+    if (found.widening) continue;
+    ++explained;
     const Estimate after = outlook_at_scale(found.settings(), 40);
     const double goodput = mean(run_of_truth(*small, truth, 131'072, truths + seed), "goodput");
-    held += !found.widening && goodput >= after.p5 && goodput <= after.p95 ? 1 : 0;
+    held += goodput >= after.p5 && goodput <= after.p95 ? 1 : 0;
     widths += after.p95 - after.p5;
   }
   EXPECT_GE(held, 85);
   EXPECT_LE(held, 97);
-  const double narrowing = widths / truths / (before.p95 - before.p5);
+  const double narrowing = widths / explained / (before.p95 - before.p5);
   EXPECT_LE(narrowing, 1.0 / 3);
-  const std::string row = fmt::format("| {} of {} | {:.1f} points | {:.1f} points |", held, truths,
-                                      100 * (before.p95 - before.p5), 100 * widths / truths);
+  const std::string row =
+      fmt::format("| {} of {} | {} of {} | {:.1f} points | {:.1f} points |", explained, truths,
+                  held, truths, 100 * (before.p95 - before.p5), 100 * widths / explained);
   EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos)
       << "docs/validation.md should have " << row;
 }
@@ -73,6 +78,21 @@ TEST(Calibration, AllowsForTheChanceInOneRun) {
   const auto expected = [](double count) { return 1 / std::sqrt(1 + 0.42 * 0.42 * count); };
   EXPECT_NEAR(spread_left("6h", 6), expected(6), 0.2 * expected(6));
   EXPECT_NEAR(spread_left("400h", 400), expected(400), 0.2 * expected(400));
+}
+
+TEST(Calibration, TakesNoFreakDrawForAnExplanation) {
+  const SharedScenario llama = Draft("llama3-16k", {{"replications=30"}}).resolve();
+  // The range gives 51,000 within 8%. A job that stands still for a quarter of its time has 70,000.
+  const Calibration found = calibrate(llama, {{"mtbi_gpu_hours", 70'000}}, {});
+  EXPECT_EQ(llama->uncertain.at(found.widening.value().input.value()).name, "faults.mtbi");
+  EXPECT_TRUE(found.widening.value().upwards);
+}
+
+TEST(Calibration, StatesValuesForWhichTheObservationIsAUsualRun) {
+  const Draft llama("llama3-16k", {{"duration=20d"}});
+  const Calibration found = calibrate(llama.resolve(), {{"interruptions", 125, 1}}, {});
+  EXPECT_NEAR(mean(run_scenario(llama.resolve(found.settings())), "interruptions"), 125,
+              2 * std::sqrt(125));
 }
 
 TEST(ObservedFigure, MayHaveBeenRoundedInItsLastDigit) {

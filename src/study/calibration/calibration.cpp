@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
@@ -16,7 +17,7 @@ namespace racksim {
 namespace {
 
 template <class Value>
-std::vector<Value> at_places(const std::vector<Value>& all, const Places& places) {
+std::vector<Value> at_places(const std::vector<Value>& all, std::span<const std::size_t> places) {
   std::vector<Value> some(places.size());
   std::ranges::transform(places, some.begin(), [&](std::size_t place) { return all[place]; });
   return some;
@@ -37,27 +38,44 @@ class Calibrator {
   }
 
   void run() {
-    const int first_runs = found_.runs / 3;
-    const Outlook first = run_all({draws_.begin(), draws_.begin() + first_runs});
+    const Outlook first = run_all({draws_.begin(), draws_.begin() + found_.runs / 3});
     const FigureCloud broad(first, found_.observed);
     note_what_was_expected(first);
-
-    const Places promising = promising_draws(inputs_, broad, found_.runs - first_runs);
-    const FigureCloud near(run_all(at_places(draws_, promising)), found_.observed);
-    if (near.holds_observed() && keep(near, promising)) return;
+    // Further out, only freak draws give a figure: a job that stands still has few interruptions.
+    if (100 * broad.runs_beyond() >= broad.runs() && close_in(broad)) return;
     found_.widening = widening(broad);
     found_.kept.clear();
-    found_.central.clear();
   }
 
  private:
+  static constexpr int central_candidates = 12;
+  static constexpr int runs_of_candidate = 6;
+
   Outlook run_all(std::vector<InputDraw> draws) {
     check_draws(plan_, draws, options_.most_events);
     Execution execution = options_.execution.in_silence();
     execution.on_progress = [&](int /*done*/, int /*all*/) {
-      if (options_.execution.on_progress) options_.execution.on_progress(++done_, found_.runs);
+      if (options_.execution.on_progress)
+        options_.execution.on_progress(++done_,
+                                       found_.runs + central_candidates * runs_of_candidate);
     };
     return run_draws(plan_, std::move(draws), options_.most_events, execution);
+  }
+
+  // Two more rounds, each of the draws that the round before leaves promising.
+  bool close_in(const FigureCloud& broad) {
+    Places promising(draws_.size());
+    std::iota(promising.begin(), promising.end(), 0);
+    FigureCloud cloud = broad;
+    for (std::size_t rounds_left = 2; rounds_left > 0; --rounds_left) {
+      std::vector<Column> inputs;
+      inputs.reserve(inputs_.size());
+      for (const Column& scores : inputs_) inputs.push_back(at_places(scores, promising));
+      promising = at_places(promising, promising_draws(inputs, cloud, rounds_left * broad.runs()));
+      const std::span first(promising.begin(), broad.runs());
+      cloud = FigureCloud(run_all(at_places(draws_, first)), found_.observed);
+    }
+    return cloud.holds_observed() && keep(cloud, promising);
   }
 
   void note_what_was_expected(const Outlook& first) {
@@ -74,7 +92,7 @@ class Calibrator {
   Widening widening(const FigureCloud& broad) const {
     constexpr double least_effect = 0.15;
     std::vector<Column> inputs = inputs_;
-    for (Column& scores : inputs) scores.resize(broad.figures().front().size());
+    for (Column& scores : inputs) scores.resize(broad.runs());
     std::vector<Column> effects(inputs.size());
     for (const Column& scores : broad.figures()) {
       const std::vector<double> weights = least_squares(inputs, scores);
@@ -91,8 +109,9 @@ class Calibrator {
   // The nearest runs still miss the observations a little. So each input is moved by what that miss
   // goes with among them. Returns false if one ends in the last thousandth of its range's tails.
   bool keep(const FigureCloud& near, const Places& promising) {
-    const Places nearest =
-        near.nearest_runs(std::clamp<std::size_t>(promising.size() / 6, 60, 400));
+    // More would all lie on one side of an unusual figure.
+    const std::size_t around = std::min(near.runs() / 4, 2 * near.runs_beyond());
+    const Places nearest = near.nearest_runs(std::clamp<std::size_t>(around, 60, 400));
     std::vector<Column> misses;
     std::vector<Column> regressors;
     for (std::size_t figure = 0; figure < near.figures().size(); ++figure) {
@@ -121,9 +140,28 @@ class Calibrator {
         from_middle[index++] += offset * offset / (after + 1e-9);
     }
     // The nearest come first, and were moved least.
-    const auto nearer = std::span(from_middle).first(from_middle.size() / 4);
-    found_.central = found_.kept[std::ranges::min_element(nearer) - nearer.begin()];
+    from_middle.resize(from_middle.size() / 4);
+    found_.central = central_draw(from_middle);
     return true;
+  }
+
+  // A kept draw may have given the figures by luck, so those nearest the middle are run again.
+  InputDraw central_draw(const Column& from_middle) {
+    Places candidates(from_middle.size());
+    std::iota(candidates.begin(), candidates.end(), 0);
+    std::ranges::stable_sort(candidates, {}, [&](std::size_t kept) { return from_middle[kept]; });
+    std::vector<InputDraw> again;
+    for (const std::size_t kept : std::span(candidates).first(central_candidates))
+      again.insert(again.end(), runs_of_candidate, found_.kept[kept]);
+    const Outlook runs = run_all(std::move(again));
+    Column misses = FigureCloud(runs, found_.observed).misses_of_batches(runs_of_candidate);
+    // Goodput is the file's first answer, so it should be a middle one even if it was not observed.
+    Column goodputs(central_candidates);
+    for (std::size_t run = 0; const Term& term : runs.terms("goodput"))
+      goodputs[run++ / runs_of_candidate] += term.value;
+    std::ranges::transform(misses, normal_scores(goodputs), misses.begin(),
+                           [](double miss, double score) { return miss + score * score; });
+    return found_.kept[candidates[std::ranges::min_element(misses) - misses.begin()]];
   }
 
   Calibration& found_;
@@ -185,7 +223,7 @@ Calibration calibrate(SharedScenario scenario, std::vector<ObservedFigure> obser
                       const RunOptions& options) {
   refuse_unless_it_can_be_calibrated(*scenario, observed);
   const std::shared_ptr<Plan> plan = make_plan(scenario, options);
-  const int runs = std::clamp(20 * scenario->replications, 600, 10'000);
+  const int runs = 3 * (std::clamp(20 * scenario->replications, 600, 10'000) / 3);
   if (runs * expected_events(*plan) > options.most_events) {
     refuse({}, "",
            fmt::format("{} of this scenario are over the limit of {:.3g} events. Shorten "

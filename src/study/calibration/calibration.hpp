@@ -1,5 +1,5 @@
 // Narrows the uncertain inputs to those that could have given what was observed. It is approximate
-// Bayesian computation in two rounds, with Beaumont's adjustment. docs/calibration.md has the
+// Bayesian computation in three rounds, with Beaumont's adjustment. docs/calibration.md has the
 // steps.
 #pragma once
 

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/statistics.hpp"
+
 namespace racksim {
 
-FigureCloud::FigureCloud(const Outlook& outlook, const std::vector<ObservedFigure>& observed) {
+FigureCloud::FigureCloud(const Outlook& outlook, const std::vector<ObservedFigure>& observed)
+    : runs_beyond_(outlook.runs.size()) {
   for (const ObservedFigure& each : observed) {
     const std::vector<Term> terms = outlook.terms(each.figure);
     if (std::ranges::all_of(terms, [](const Term& term) { return term.weight == 0; }))
@@ -17,8 +20,11 @@ FigureCloud::FigureCloud(const Outlook& outlook, const std::vector<ObservedFigur
       const double rounding = Random(0, values.size()).draw({stream_named(each.figure)})[0] - 0.5;
       values.push_back(term.value + rounding * each.last_digit);
     }
-    const auto [least, most] = std::ranges::minmax(values);
-    is_beyond_all_ = is_beyond_all_ || each.value < least || each.value > most;
+    const std::size_t above =
+        std::ranges::count_if(values, [&](double value) { return value >= each.value; });
+    const std::size_t below =
+        std::ranges::count_if(values, [&](double value) { return value <= each.value; });
+    runs_beyond_ = std::min({runs_beyond_, above, below});
     values.push_back(each.value);
     Column& scores = figures_.emplace_back(normal_scores(values));
     observed_.push_back(scores.back());
@@ -42,13 +48,30 @@ Places FigureCloud::nearest_to(const Column& point, std::size_t count) const {
   return places;
 }
 
+Column FigureCloud::misses_of_batches(std::size_t size) const {
+  Column misses(runs() / size);
+  for (std::size_t figure = 0; figure < figures_.size(); ++figure) {
+    const auto batch = [&](std::size_t number) {
+      return std::span(figures_[figure]).subspan(number * size, size);
+    };
+    double chance = 1e-9;  // The variance from run to run.
+    for (std::size_t number = 0; number < misses.size(); ++number)
+      chance += variance_of(batch(number)) / static_cast<double>(misses.size());
+    for (std::size_t number = 0; number < misses.size(); ++number) {
+      const double miss = mean_of(batch(number)) - observed_[figure];
+      misses[number] += std::max(miss * miss / chance, 2.0);
+    }
+  }
+  return misses;
+}
+
 // Figures that are each common can still be unheard of together. They then lie further from their
 // neighbours than all but the loneliest runs do from theirs.
 bool FigureCloud::holds_observed() const {
-  if (is_beyond_all_) return false;
+  if (runs_beyond_ == 0) return false;
   constexpr std::size_t neighbours = 3;
   const double own = distance(observed_, nearest_runs(neighbours).back());
-  const std::size_t tried = std::min<std::size_t>(figures_.front().size(), 2000);
+  const std::size_t tried = std::min<std::size_t>(runs(), 2000);
   std::size_t lonelier = 0;
   Column point(figures_.size());
   for (std::size_t run = 0; run < tried && lonelier <= tried / 500; ++run) {

@@ -18,10 +18,16 @@ class FigureCloud {
   FigureCloud(const Outlook& outlook, const std::vector<ObservedFigure>& observed);
 
   const std::vector<Column>& figures() const { return figures_; }
+  std::size_t runs() const { return figures_.front().size(); }
   const Column& observed() const { return observed_; }
 
   // The nearest comes first.
   Places nearest_runs(std::size_t count) const { return nearest_to(observed_, count); }
+  // The runs come in batches of this size, each of one draw. It returns the square of each batch's
+  // miss, in deviations of a run. All batches for which the observations are a usual run tie.
+  Column misses_of_batches(std::size_t size) const;
+  // How many runs are at least as far out as the observed figure that has the fewest such.
+  std::size_t runs_beyond() const { return runs_beyond_; }
   // Whether the observations could be those of one more such run.
   bool holds_observed() const;
 
@@ -31,7 +37,7 @@ class FigureCloud {
 
   std::vector<Column> figures_;
   Column observed_;
-  bool is_beyond_all_ = false;
+  std::size_t runs_beyond_;
 };
 
 }  // namespace racksim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace racksim {
 namespace {
@@ -56,23 +57,24 @@ Column misses_of(const Terms& terms, std::size_t draws, const Column& scores, do
 
 }  // namespace
 
-Places promising_draws(const std::vector<Column>& inputs, const FigureCloud& first_runs,
-                       std::size_t count) {
+Places promising_draws(const std::vector<Column>& inputs, const FigureCloud& runs,
+                       std::size_t fewest) {
   constexpr double fair_miss = 3;
   const std::size_t draws = inputs.front().size();
-  const std::size_t runs = first_runs.figures().front().size();
-  const Terms terms(inputs, runs);
+  const std::size_t first = runs.runs();
+  const Terms terms(inputs, first);
   Column worst(draws, fair_miss);
-  for (std::size_t figure = 0; figure < first_runs.figures().size(); ++figure) {
-    const Column misses =
-        misses_of(terms, draws, first_runs.figures()[figure], first_runs.observed()[figure]);
+  for (std::size_t figure = 0; figure < runs.figures().size(); ++figure) {
+    const Column misses = misses_of(terms, draws, runs.figures()[figure], runs.observed()[figure]);
     for (std::size_t draw = 0; draw < draws; ++draw)
       worst[draw] = std::max(worst[draw], misses[draw]);
   }
-  Places others(draws - runs);
-  for (std::size_t index = 0; index < others.size(); ++index) others[index] = runs + index;
+  Places others(draws - first);
+  std::iota(others.begin(), others.end(), first);
   std::ranges::stable_sort(others, {}, [&](std::size_t draw) { return worst[draw]; });
-  others.resize(count);
+  const std::size_t fair =
+      std::ranges::count_if(others, [&](std::size_t draw) { return worst[draw] == fair_miss; });
+  others.resize(std::max(fair, fewest));
   // Run N meets the faults of replication N, which must not go with its promise.
   std::ranges::sort(others);
   return others;
