@@ -75,8 +75,9 @@ TEST(Forecast, HoldsTheQuartersOfSixRealFleets) {
     EXPECT_LE(held / 44.0, 0.97);
   }
   EXPECT_LE(all.score, 2.6);
-  const std::string row = fmt::format("| `forecast` | {:.0f}% | {:.0f}% | {:.2f} |",
-                                      all.outages_held / 0.44, all.means_held / 0.44, all.score);
+  const std::string row =
+      fmt::format("| `forecast` | {:.0f}% | {:.0f}% | {:.2f} | {:.0f}% |", all.outages_held / 0.44,
+                  all.means_held / 0.44, all.score, all.spares_held / 0.44);
   EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
 }
 
@@ -86,6 +87,24 @@ TEST(Forecast, FollowsARateThatHasChanged) {
     return outage.start < days{900} && outage.host % 4 != 0;
   });
   EXPECT_TRUE(forecast_log(log, a_quarter).figures.outages.holds(8 * 90));
+}
+
+TEST(Forecast, CountsAChangeOfLevelOnceInItsPeak) {
+  OutageLog busier = poisson_log(8, 1);
+  std::erase_if(busier.outages, [](const LoggedOutage& outage) {
+    return outage.start < days{1005} && outage.host % 4 != 0;
+  });
+  OutageLog slower = poisson_log(8, 1);
+  for (LoggedOutage& outage : slower.outages) {
+    if (outage.start < days{915}) outage.length /= 4;
+  }
+  for (const OutageLog& log : {busier, slower}) {
+    const WindowFigures<Band> bands = back_test(log, log.span, a_quarter).predicted;
+    // The hosts down are a Poisson count, whose peak in a quarter lies about four deviations up.
+    const auto peak_at = [](double mean) { return mean + 4 * std::sqrt(mean); };
+    EXPECT_NEAR(bands.hosts_down_max.p50, peak_at(bands.hosts_down_mean.p50), 3);
+    EXPECT_NEAR(bands.hosts_down_max.p95, peak_at(bands.hosts_down_mean.p95), 4);
+  }
 }
 
 TEST(Forecast, NamesATimeInWhichTheLogIsSilent) {

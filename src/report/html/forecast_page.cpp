@@ -37,7 +37,7 @@ void add_back_test(Page& page, const Forecast& forecast) {
   add("past-outages", "outages", &WindowFigures<Band>::outages, &WindowFigures<double>::outages);
   add("past-hosts", "mean hosts down", &WindowFigures<Band>::hosts_down_mean,
       &WindowFigures<double>::hosts_down_mean);
-  page.add_table(back_test_rows(forecast), "rrrlrrl");
+  page.add_table(back_test_rows(forecast), "rrlrlrl");
 }
 
 }  // namespace

@@ -28,10 +28,12 @@ Json back_test_json(const std::vector<BackTest>& tests) {
   const BackTestSummary past = sum_up(tests);
   Json json{{"outages_held", past.outages_held},
             {"hosts_down_mean_held", past.means_held},
+            {"spares_held", past.spares_held},
             {"score", past.score}};
   for (const BackTest& test : tests) {
     json["windows"].push_back({{"start_hours", to_hours(test.origin)},
                                {"forecast", window_json(test.predicted)},
+                               {"spares", test.spares},
                                {"seen", window_json(test.seen)}});
   }
   return json;

@@ -35,20 +35,26 @@ std::string verdict_on_past(const Forecast& forecast) {
   if (past.windows == 0) return "";
   return fmt::format(
       "In the log's last {}, each predicted from all before it, the bands held the outages in {} "
-      "and "
-      "the mean of hosts down in {}. They aim at nine in ten.",
-      counted(past.windows, "window"), past.outages_held, past.means_held);
+      "and the mean of hosts down in {}. They aim at nine in ten. The spares sufficed in {}. A "
+      "star marks a miss.",
+      counted(past.windows, "window"), past.outages_held, past.means_held, past.spares_held);
 }
 
 Rows back_test_rows(const Forecast& forecast) {
-  Rows rows{{"from day", "outages", "P5 to P95", "", "mean hosts down", "P5 to P95", ""}};
-  for (const auto& [origin, predicted, seen] : forecast.back_tests) {
+  Rows rows{{"day", "outages", "P5 to P95", "mean down", "P5 to P95", "most down", "spares"}};
+  const auto marked = [](const std::string& prediction, bool held) {
+    return held ? prediction : prediction + " *";
+  };
+  for (const BackTest& test : forecast.back_tests) {
+    const auto& [origin, predicted, seen, spares] = test;
+    const Band& outages = predicted.outages;
     const Band& down = predicted.hosts_down_mean;
-    rows.push_back({readable(to_hours(origin) / 24), fixed(seen.outages, 0),
-                    fixed(predicted.outages.p5, 0) + " to " + fixed(predicted.outages.p95, 0),
-                    predicted.outages.holds(seen.outages) ? "" : "missed",
-                    readable(seen.hosts_down_mean), readable(down.p5) + " to " + readable(down.p95),
-                    down.holds(seen.hosts_down_mean) ? "" : "missed"});
+    rows.push_back(
+        {readable(to_hours(origin) / 24), fixed(seen.outages, 0),
+         marked(fixed(outages.p5, 0) + " to " + fixed(outages.p95, 0), outages.holds(seen.outages)),
+         readable(seen.hosts_down_mean),
+         marked(readable(down.p5) + " to " + readable(down.p95), down.holds(seen.hosts_down_mean)),
+         fixed(seen.hosts_down_max, 0), marked(with_commas(spares), test.spares_sufficed())});
   }
   return rows;
 }
@@ -61,7 +67,7 @@ std::string forecast_text(const OutageLog& log, const Forecast& forecast) {
                      columns(forecast_rows(forecast), "lrrr");
   if (!forecast.back_tests.empty())
     text +=
-        "\n" + wrap(verdict_on_past(forecast), "") + columns(back_test_rows(forecast), "rrrlrrl");
+        "\n" + wrap(verdict_on_past(forecast), "") + columns(back_test_rows(forecast), "rrlrlrl");
   for (const std::string& warning : forecast.warnings)
     text += "\n" + wrap("Warning: " + warning, "");
   return text;

@@ -39,6 +39,11 @@ WindowFigures<Band> bands_of(const WindowFigures<std::vector<double>>& figures) 
           band_of_counts(figures.hosts_down_p99), band_of_counts(figures.hosts_down_max)};
 }
 
+int spares_for(std::vector<double> most_down, double risk) {
+  std::ranges::sort(most_down);
+  return static_cast<int>(std::ceil(percentile(most_down, 1 - risk)));
+}
+
 WindowFigures<double> figures_of(double outages, const std::vector<DownSpell>& spells, int hosts) {
   Gauge gauge;
   for (const DownSpell& spell : spells) gauge.add(std::min(spell.hosts, hosts), spell.length);
@@ -153,9 +158,11 @@ BackTest back_test(const OutageLog& log, Duration origin, const ForecastOptions&
   const auto outages = std::ranges::count_if(log.outages, [&](const LoggedOutage& outage) {
     return outage.start > origin && outage.start <= end;
   });
+  const Drawn drawn = draw_futures(futures, futures_for(futures, 1000, 3e5), options);
   return {
-      origin, bands_of(draw_futures(futures, futures_for(futures, 1000, 3e5), options).figures),
-      figures_of(static_cast<double>(outages), down_spells(log, origin, end), options.fleet.hosts)};
+      origin, bands_of(drawn.figures),
+      figures_of(static_cast<double>(outages), down_spells(log, origin, end), options.fleet.hosts),
+      spares_for(drawn.figures.hosts_down_max, options.risk)};
 }
 
 BackTestSummary sum_up(const std::vector<BackTest>& tests) {
@@ -163,6 +170,7 @@ BackTestSummary sum_up(const std::vector<BackTest>& tests) {
   for (const BackTest& test : tests) {
     summary.outages_held += test.predicted.outages.holds(test.seen.outages) ? 1 : 0;
     summary.means_held += test.predicted.hosts_down_mean.holds(test.seen.hosts_down_mean) ? 1 : 0;
+    summary.spares_held += test.spares_sufficed() ? 1 : 0;
     summary.score += test.score() / summary.windows;
   }
   return summary;
@@ -175,9 +183,7 @@ Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
   Forecast forecast{options, futures_for(futures, 5000, 1e7), futures.open_outages()};
   Drawn drawn = draw_futures(futures, forecast.futures, options);
   forecast.figures = bands_of(drawn.figures);
-  std::ranges::sort(drawn.figures.hosts_down_max);
-  forecast.spares =
-      static_cast<int>(std::ceil(percentile(drawn.figures.hosts_down_max, 1 - options.risk)));
+  forecast.spares = spares_for(drawn.figures.hosts_down_max, options.risk);
   for (const std::vector<double>& hosts : drawn.hosts_down)
     forecast.hosts_down.push_back(band_of_counts(hosts));
   forecast.back_tests = back_tests_of(log, options);

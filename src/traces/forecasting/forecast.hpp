@@ -31,7 +31,9 @@ struct BackTest {
   Duration origin{};
   WindowFigures<Band> predicted;
   WindowFigures<double> seen;
+  int spares = 0;
 
+  bool spares_sufficed() const { return seen.hosts_down_max <= spares; }
   // The interval score of the band on log(outages + 1): its width, plus 20 times its miss.
   double score() const;
 };
@@ -40,6 +42,7 @@ struct BackTestSummary {
   int windows = 0;
   int outages_held = 0;
   int means_held = 0;
+  int spares_held = 0;
   double score = 0;  // The mean.
 };
 

@@ -77,6 +77,32 @@ std::vector<Normal> repairs_by_period(const OutageLog& log, const OutageLog& rec
   return readings;
 }
 
+// The log as it would have been with one rate and one level of repair times throughout. A future
+// has levels of its own, on top of which a busy spell of the past would count twice.
+OutageLog at_steady_levels(OutageLog recent, std::span<const double> rates,
+                           std::span<const double> repairs, Duration period) {
+  // The outages that were to be expected in each period and those after it.
+  std::vector<double> to_come(rates.size() + 1);
+  for (std::size_t index = rates.size(); index-- > 0;)
+    to_come[index] = to_come[index + 1] + std::exp(rates[index]);
+  const auto period_at = [&](Duration time) {
+    const auto ago = static_cast<std::size_t>((recent.span - time) / period);
+    return rates.size() - 1 - std::min(ago, rates.size() - 1);
+  };
+  const auto to_come_at = [&](Duration time) {
+    const std::size_t index = period_at(time);
+    const double periods_left = to_seconds(recent.span - time) / to_seconds(period) -
+                                static_cast<double>(rates.size() - 1 - index);
+    return to_come[index + 1] + periods_left * std::exp(rates[index]);
+  };
+  const double all = to_come_at(no_time);
+  for (LoggedOutage& outage : recent.outages) {
+    outage.length = scaled(outage.length, std::exp(-repairs[period_at(outage.start)]));
+    outage.start = scaled(recent.span, 1 - to_come_at(outage.start) / all);
+  }
+  return recent;
+}
+
 int poisson_count(double mean, double uniform) {
   namespace policies = boost::math::policies;
   using RoundingUp = policies::policy<policies::discrete_quantile<policies::integer_round_up>>;
@@ -95,6 +121,7 @@ Futures::Futures(const OutageLog& log, Duration horizon)
       rate_(WanderingLevel::of_counts(counts_, period_)),
       repair_level_(
           WanderingLevel::of_readings(repairs_by_period(log, recent_, repair_, period_), period_)) {
+  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
   for (const LoggedOutage& outage : log.outages) {
     if (outage.open) ages_of_open_.push_back(outage.length);
   }

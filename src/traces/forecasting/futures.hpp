@@ -25,7 +25,7 @@ class Futures {
   Future draw(std::uint64_t number) const;
 
   // The end of the log, from which the futures take their outages. Open ones have their likely
-  // lengths.
+  // lengths, and the changes of level are evened out.
   const OutageLog& recent() const { return recent_; }
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }

@@ -28,14 +28,27 @@ double log_prior(double size, double median) {
   return std::log(size / (1 + std::pow(size / median, 2)));
 }
 
+// Rauch, Tung and Striebel's smoother, which lets later readings bear on each filtered level.
+std::vector<double> smoothed(const std::vector<Normal>& filtered, double step) {
+  std::vector<double> levels(filtered.size());
+  double next = filtered.back().mean;
+  for (std::size_t index = filtered.size(); index-- > 0;) {
+    const auto [mean, variance] = filtered[index];
+    levels[index] = next = mean + variance / (variance + step * step) * (next - mean);
+  }
+  return levels;
+}
+
 }  // namespace
 
 WanderingLevel::WanderingLevel(
     double usual, std::size_t periods, Duration period,
     const std::function<Update(std::size_t, const Normal&)>& take_reading)
-    : usual_(usual) {
+    : usual_(usual), past_(periods) {
   constexpr double variance_of_ignorance = 9;
   const double usual_step = usual_change * std::sqrt(to_seconds(period) / to_seconds(month));
+  std::vector<std::vector<double>> pasts;
+  std::vector<Normal> filtered(periods);
   for (const double step : sizes_to_try()) {
     for (const double swing : sizes_to_try()) {
       Normal level{usual, variance_of_ignorance};
@@ -47,14 +60,22 @@ WanderingLevel::WanderingLevel(
         const double gain = level.variance / expected.variance;
         level = {level.mean + gain * (seen.mean - level.mean),
                  (1 - gain) * level.variance + gain * gain * seen.variance};
+        filtered[index] = level;
         log_weight += log_likelihood;
       }
       hypotheses_.push_back({step, swing, level, log_weight});
+      pasts.push_back(smoothed(filtered, step));
     }
   }
   const double likeliest = std::ranges::max(hypotheses_, {}, &Hypothesis::weight).weight;
   double sum = 0;
-  for (Hypothesis& each : hypotheses_) each.weight = sum += std::exp(each.weight - likeliest);
+  for (auto past = pasts.begin(); Hypothesis & each : hypotheses_) {
+    const double weight = std::exp(each.weight - likeliest);
+    each.weight = sum += weight;
+    std::ranges::transform(past_, *past++, past_.begin(),
+                           [&](double total, double level) { return total + weight * level; });
+  }
+  for (double& level : past_) level /= sum;
   for (Hypothesis& each : hypotheses_) each.weight /= sum;
 }
 

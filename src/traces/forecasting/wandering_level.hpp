@@ -25,6 +25,8 @@ class WanderingLevel {
   // A reading of infinite variance is a period without one.
   static WanderingLevel of_readings(std::span<const Normal> readings, Duration period);
 
+  // The level in each period, as all readings tell it: without the swings, and without the noise.
+  const std::vector<double>& past() const { return past_; }
   // The mean of exp(level) over the periods that come next.
   double draw_next(int periods, const Random& random, std::uint64_t stream) const;
 
@@ -44,7 +46,8 @@ class WanderingLevel {
   WanderingLevel(double usual, std::size_t periods, Duration period,
                  const std::function<Update(std::size_t, const Normal&)>& take_reading);
 
-  double usual_;                        // The level of all periods together.
+  double usual_;  // The level of all periods together.
+  std::vector<double> past_;
   std::vector<Hypothesis> hypotheses_;  // Their weights are cumulative, and end at 1.
 };
 
