@@ -28,6 +28,23 @@ Grid grid_to_compare(const Arguments& arguments) {
   return grid;
 }
 
+// A key in which the scenarios differ loses its range in all of them, as one that is varied does.
+std::vector<Setting> settings_to_drop_ranges(const std::vector<Draft>& drafts, const Grid& grid) {
+  if (drafts.size() == 1) return {};
+  std::vector<SharedScenario> scenarios;
+  scenarios.reserve(drafts.size());
+  for (const Draft& draft : drafts) scenarios.push_back(draft.resolve(grid.settings(0)));
+  std::vector<Setting> settings;
+  for (const std::string& key : keys_with_one_sided_ranges(scenarios)) {
+    log_warning(fmt::format(
+        "The scenarios differ in `{}`, and not all give it a range, so the outlook takes each "
+        "one's stated value. To compare ranges, give it one in each.",
+        printable(key)));
+    settings.push_back({"uncertain." + key + "=null"});
+  }
+  return settings;
+}
+
 // Each scenario, at each point of --vary. All are checked before any is run.
 std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& options) {
   const std::vector<std::string> names = arguments.all("SCENARIO");
@@ -36,10 +53,14 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
     refuse(Origin::in("--zip"), "", "it has no effect alone. Add --vary KEY=A,B");
   if (names.size() * grid.size() < 2)
     refuse({}, "", "compare needs two things. Name a second scenario, or add --vary KEY=A,B");
+  std::vector<Draft> drafts;
+  drafts.reserve(names.size());
+  for (const std::string& scenario : names) drafts.push_back(draft_of(arguments, scenario));
+  const std::vector<Setting> like_for_like = settings_to_drop_ranges(drafts, grid);
   std::vector<NamedPlan> plans;
   std::set<std::string> shown;
   for (int place = 0; const std::string& scenario : names) {
-    const Draft draft = draft_of(arguments, scenario);
+    const Draft& draft = drafts[place];
     std::string name = shown_name(scenario, draft, ++place);
     if (!shown.insert(name).second) name += fmt::format(" ({})", place);
     for (int point = 0; point < grid.size(); ++point) {
@@ -47,6 +68,7 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
                                           ? std::vector<Setting>{}
                                           : settings_to_pair_with(*plans.front().plan->scenario);
       for (const Setting& setting : grid.settings(point)) settings.push_back(setting);
+      std::ranges::copy(like_for_like, back_inserter(settings));
       const std::string values = grid.describe(point);
       const std::string both = values.empty() ? name : join({name, values}, " ");
       try {

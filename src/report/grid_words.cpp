@@ -149,6 +149,7 @@ std::vector<std::string> usual_figures(const std::vector<Point>& points) {
   add_new(of_kinds, served);
   Row figures{"goodput", "fleet_goodput", "effective_gpus"};
   add_new(figures, of_kinds.empty() ? Row{"mtbi_gpu_hours"} : of_kinds);
+  add_new(figures, of_any("finish.on_time", points));
   return figures;
 }
 

@@ -30,12 +30,16 @@ std::string what_to_measure(const std::vector<Driver>& drivers, Naming naming) {
   return " Measure first: " + join(named, ", ") + ".";
 }
 
-std::string time_to_finish(const Result& result, double share, bool of_outlook) {
-  const double hours = result.hours_to_finish(share, {}, of_outlook);
-  if (std::isnan(hours)) return "past `duration`";
-  const std::string date = date_after(result.scenario(), hours);
-  return "after " + round_quantity(hours * 3600, Dimension::time) +
-         (date.empty() ? "" : ", on " + date);
+std::string time_to_finish(const Result& result, bool of_outlook) {
+  const auto spelled = [&](double hours) {
+    const std::string date = date_after(result.scenario(), hours);
+    return round_quantity(hours * 3600, Dimension::time) + (date.empty() ? "" : ", on " + date);
+  };
+  const double usual = result.hours_to_finish(0.5, {}, of_outlook);
+  const double late = result.hours_to_finish(0.9, {}, of_outlook);
+  if (std::isnan(usual)) return "Most runs reach `duration` with work undone.";
+  return fmt::format("Done after {} (P50), or {} (P90).", spelled(usual),
+                     std::isnan(late) ? "past `duration`" : "after " + spelled(late));
 }
 
 std::string chance_of_being_on_time(const Result& result, const std::string& figure) {
@@ -43,7 +47,7 @@ std::string chance_of_being_on_time(const Result& result, const std::string& fig
   if (std::isnan(chance.mean)) return "";
   const std::string share = percent(chance.mean, 1);
   if (!std::isnan(result.lower_bound(figure)))
-    return fmt::format(" On time in at least {} of runs.", share);
+    return chance.mean > 0 ? fmt::format(" On time in at least {} of runs.", share) : "";
   if (!(chance.ci95_high > chance.ci95_low)) return fmt::format(" On time in {} of runs.", share);
   return fmt::format(" On time in {} of runs, so the chance is {} to {}.", share,
                      percent(chance.ci95_low, 1), percent(chance.ci95_high, 1));
@@ -57,7 +61,7 @@ std::string figure_of_outlook(const Result& result) {
 
 std::string outlook_of(const Result& result, Naming naming) {
   if (!result.has_draws()) return "";
-  constexpr int fewest_to_trust = 20;
+  constexpr int fewest_to_trust = 50;
   const std::string figure = figure_of_outlook(result);
   const Estimate drawn = result.figure(in_outlook(figure));
   if (result.replications() == 1)
@@ -76,20 +80,18 @@ std::string outlook_of(const Result& result, Naming naming) {
 }
 
 std::string finish_of(const Result& result) {
-  const auto tell = [&](const char* opening, bool of_outlook) {
-    std::string text = !result.plan->has_an_end()
-                           ? ""
-                           : fmt::format("{} {} (P50), or {} (P90).", opening,
-                                         time_to_finish(result, 0.5, of_outlook),
-                                         time_to_finish(result, 0.9, of_outlook));
-    const std::string on_time = chance_of_being_on_time(
-        result, of_outlook ? in_outlook("finish.on_time") : "finish.on_time");
-    if (text.empty() && of_outlook && !on_time.empty()) text = " With the uncertain inputs:";
-    return text + on_time;
+  const auto tell = [&](bool of_outlook) {
+    return std::string(
+        trim((result.plan->has_an_end() ? time_to_finish(result, of_outlook) : "") +
+             chance_of_being_on_time(
+                 result, of_outlook ? in_outlook("finish.on_time") : "finish.on_time")));
   };
-  return std::string(
-      trim(tell("Done", false) +
-           (result.has_draws() ? tell(" With the uncertain inputs, done", true) : "")));
+  std::string stated = tell(false);
+  const std::string drawn = result.has_draws() ? tell(true) : stated;
+  if (drawn == stated) return stated;
+  // The date to plan with comes first.
+  std::string text = "With the uncertain inputs: " + drawn;
+  return stated.empty() ? text : text + " At the stated values: " + stated;
 }
 
 std::string describe(const Driver& driver, Naming naming) {

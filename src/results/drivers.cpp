@@ -11,46 +11,63 @@ namespace {
 
 struct Factor {
   Driver driver;
-  Column scores;
+  std::string stream;  // Factors with the same one are not independent.
+  std::vector<Column> terms;
 };
+
+bool rise_as_one(const Column& scores, const Column& others) {
+  Column apart(scores.size());
+  std::ranges::transform(scores, others, apart.begin(), std::minus{});
+  return variance_of(apart) <= 0.05 * variance_of(scores);
+}
 
 // Ranges of one group rise and fall as one, but `values` in a group need not.
 std::vector<Factor> factors_of(const Result& result) {
   std::vector<Factor> factors;
-  std::map<std::string, std::size_t> places;
   const std::vector<UncertainInput>& inputs = result.scenario().uncertain;
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     const UncertainInput& own = inputs[input];
-    const auto [place, is_new] =
-        places.try_emplace(own.values.empty() ? own.stream() : own.name, factors.size());
-    if (is_new)
-      factors.push_back({{}, centred(normal_scores(amounts_of(result.outlook->draws, input)))});
-    factors[place->second].driver.keys.push_back(own.name);
+    const Column scores = centred(normal_scores(amounts_of(result.outlook->draws, input)));
+    auto factor = std::ranges::find_if(factors, [&](const Factor& known) {
+      return known.stream == own.stream() &&
+             (own.values.empty() || rise_as_one(scores, known.terms.front()));
+    });
+    if (factor == factors.end()) factor = factors.insert(factor, {{}, own.stream(), {scores}});
+    factor->driver.keys.push_back(own.name);
+  }
+  // Each effect is a parabola in the score, or a line where the draws are few.
+  if (result.outlook->draws.size() < 6 * factors.size()) return factors;
+  for (Factor& factor : factors) {
+    Column squares = factor.terms.front();
+    for (double& score : squares) score *= score;
+    factor.terms.push_back(centred(squares));
   }
   return factors;
 }
 
-// The variance of each factor's own part in `effects`: a parabola in its score, or a line where the
-// draws are few.
-std::vector<double> main_effects(const std::vector<Factor>& factors, const Column& effects) {
-  const std::size_t powers = effects.size() >= 6 * factors.size() ? 2 : 1;
-  std::vector<Column> columns;
-  for (const Factor& factor : factors) {
-    columns.push_back(factor.scores);
-    if (powers == 1) continue;
-    Column squares = factor.scores;
-    for (double& score : squares) score *= score;
-    columns.push_back(centred(squares));
+void add_terms(Column& sum, const std::vector<Column>& terms, std::span<const double> weights) {
+  for (std::size_t term = 0; term < terms.size(); ++term) {
+    for (std::size_t run = 0; run < sum.size(); ++run) sum[run] += weights[term] * terms[term][run];
   }
-  const std::vector<double> weights = least_squares(columns, centred(effects));
+}
+
+// The variance in `effects` that knowing each factor would remove. One of a calibrated group also
+// tells of the others, and so is held against their effect together.
+std::vector<double> main_effects(const std::vector<Factor>& factors, const Column& effects) {
+  std::vector<Column> all_terms;
+  for (const Factor& factor : factors) std::ranges::copy(factor.terms, back_inserter(all_terms));
+  const std::vector<double> weights = least_squares(all_terms, centred(effects));
+  std::map<std::string, Column> of_stream;
+  for (std::span rest(weights); const Factor& factor : factors) {
+    add_terms(of_stream.try_emplace(factor.stream, effects.size()).first->second, factor.terms,
+              rest);
+    rest = rest.subspan(factor.terms.size());
+  }
   std::vector<double> variances;
-  for (std::size_t first = 0; first < columns.size(); first += powers) {
-    Column part(effects.size());
-    for (std::size_t column = first; column < first + powers; ++column) {
-      for (std::size_t run = 0; run < part.size(); ++run)
-        part[run] += weights[column] * columns[column][run];
-    }
-    variances.push_back(variance_of(part));
+  for (const Factor& factor : factors) {
+    Column told(effects.size());
+    add_terms(told, factor.terms, least_squares(factor.terms, of_stream.at(factor.stream)));
+    variances.push_back(variance_of(told));
   }
   return variances;
 }

@@ -163,6 +163,16 @@ void warn_of_single_replicas(const Plan& plan, std::vector<std::string>& notes) 
   }
 }
 
+void warn_of_values_outside_ranges(const Scenario& scenario, std::vector<std::string>& notes) {
+  for (const UncertainInput& input : scenario.uncertain) {
+    if (!input.leaves_out_value_in(scenario.document)) continue;
+    notes.push_back(fmt::format(
+        "The stated `{}` lies outside its range of {} to {}, so the answer and the outlook rest on "
+        "different values. Change one of the two.",
+        printable(input.name), input.low.value(), input.high.value()));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> each_warning_once(const std::vector<std::vector<std::string>>& by_place,
@@ -207,6 +217,7 @@ std::vector<std::string> warnings_on_input(const Plan& plan) {
   tell_of_staying_classes(plan.scenario->faults, notes);
   warn_of_single_replicas(plan, notes);
   warn_of_ineffective_keys(plan, notes);
+  warn_of_values_outside_ranges(*plan.scenario, notes);
   if (const auto missing = warning_of_missing_prices(plan)) notes.push_back(*missing);
   return notes;
 }

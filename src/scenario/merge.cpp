@@ -39,8 +39,7 @@ std::string dropped_by(const Node& entry, const Shape& shape) {
 // of keys and of expected figures are not the user's own, and one that is absent does no harm.
 void check_removal(const Node& base, const Node& entry, const Shape& shape,
                    const Reading& reading) {
-  const bool is_of_no_key =
-      reading.key.starts_with("uncertain.") && quantity_shape_of(entry.name) == nullptr;
+  const bool is_of_no_key = reading.is_of_a_range() && quantity_shape_of(entry.name) == nullptr;
   if (shape.kind != Shape::Kind::named || (shape.dotted_names && !is_of_no_key)) return;
   reading.complain(entry,
                    "no earlier file or setting gives this entry, so null removes nothing; " +

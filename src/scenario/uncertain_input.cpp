@@ -80,6 +80,20 @@ std::vector<RangeValue> UncertainInput::draw(const std::vector<double>& uniforms
   return drawn;
 }
 
+bool UncertainInput::leaves_out_value_in(const Node& document) const {
+  const Node* const stated = node_at(document, name);
+  if (!low || !high || stated == nullptr) return false;
+  const Shape& shape = *quantity_shape_of(name);
+  const RangeValue least = RangeValue::parse(*low, shape);
+  try {
+    const RangeValue value = RangeValue::parse(least.is_factor ? "1x" : stated->text, shape);
+    return value.is_like(least) &&
+           (value.amount < least.amount || value.amount > RangeValue::parse(*high, shape).amount);
+  } catch (const BadQuantity&) {
+    return false;  // A word, such as `auto`.
+  }
+}
+
 const Shape* quantity_shape_of(const std::string& dotted_key) {
   const Shape* shape = shape_of_key(dotted_key);
   if (shape != nullptr && shape->shorthand) shape = shape->shorthand.get();

@@ -41,6 +41,8 @@ struct UncertainInput {
   std::string stream() const { return group ? "uncertain group " + *group : "uncertain " + name; }
   // The values that these uniform numbers stand for. The range has to be a checked one.
   std::vector<RangeValue> draw(const std::vector<double>& uniforms) const;
+  // Whether the value that a checked document states is below `low` or above `high`.
+  bool leaves_out_value_in(const Node& document) const;
 };
 
 // The shape in which the key's value is one quantity. Null if it is none, or if the key is unknown.

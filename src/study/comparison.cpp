@@ -1,11 +1,13 @@
 #include "study/comparison.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/invariant.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "scenario/yaml/yaml_writer.hpp"
 
 namespace racksim {
 
@@ -59,6 +61,22 @@ std::vector<std::string> figures_of_either(const Result& base, const Result& oth
 
 double mean_if_any(const Result& result, const std::string& figure) {
   return result.has_figure(figure) ? result.figure(figure).mean : unknown;
+}
+
+std::vector<std::string> keys_with_one_sided_ranges(const std::vector<SharedScenario>& scenarios) {
+  std::vector<std::string> keys;
+  for (const SharedScenario& ranged : scenarios) {
+    for (const UncertainInput& input : ranged->uncertain) {
+      const Node* const own = node_at(ranged->document, input.name);
+      const auto states_another = [&](const SharedScenario& other) {
+        const Node* const value = node_at(other->document, input.name);
+        return own != nullptr && value != nullptr && to_yaml_line(*value) != to_yaml_line(*own) &&
+               std::ranges::count(other->uncertain, input.name, &UncertainInput::name) == 0;
+      };
+      if (std::ranges::any_of(scenarios, states_another)) add_new(keys, {input.name});
+    }
+  }
+  return keys;
 }
 
 std::vector<Setting> settings_to_pair_with(const Scenario& base) {

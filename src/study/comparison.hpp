@@ -31,6 +31,10 @@ struct Contender {
   std::string label;  // The scenario's own name, where that tells it from the others.
 };
 
+// The keys that have a range in one scenario, and another value but no range in a second. They are
+// what is being compared, and a range on one side only would outweigh their difference.
+std::vector<std::string> keys_with_one_sided_ranges(const std::vector<SharedScenario>& scenarios);
+
 // What makes a scenario meet the faults of this one.
 std::vector<Setting> settings_to_pair_with(const Scenario& base);
 

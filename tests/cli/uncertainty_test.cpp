@@ -85,6 +85,37 @@ TEST_F(OutlookCommands, CompareCountsTheWins) {
               HasSubstr(",outlook.wins,1,0,-1,"));
 }
 
+TEST_F(OutlookCommands, CompareHoldsAnotherValueAgainstTheStatedOneAndNotAgainstItsRange) {
+  scratch.write("slower.yaml", "extends: unsure.yaml\njob: {recovery: {restart: 11min}}");
+  const std::string compare =
+      "compare unsure.yaml slower.yaml --set 'uncertain.job.step={low: 0.9x, high: 1.1x}'";
+  EXPECT_EQ(json_of(compare).at("ranking").at(0).at("wins"), 1);
+  EXPECT_THAT(output_of("racksim " + compare + " 2>&1"),
+              HasSubstr("differ in `job.recovery.restart`"));
+  // With the same value, it is the range that is being compared.
+  scratch.write("slower.yaml", "extends: unsure.yaml\njob: {recovery: {restart: 10min}}");
+  EXPECT_LT(json_of(compare).at("ranking").at(0).at("wins").get<double>(), 0.8);
+}
+
+TEST_F(OutlookCommands, ADeadlineShowsInASweepAndLeadsWithTheOutlook) {
+  const std::string flags = " unsure.yaml --set job.work=20h --set job.deadline=40h";
+  EXPECT_THAT(output_of("racksim sweep" + flags + " --vary job.deadline=21h,90h"),
+              HasSubstr("finish.on_time"));
+  EXPECT_THAT(output_of("racksim run" + flags + " | tr '\\n' ' '"),
+              ContainsRegex("With the uncertain inputs: Done.*At the stated values: Done"));
+}
+
+TEST_F(OutlookCommands, ARangeInTheWrongPlaceIsPointedToTheRightOne) {
+  for (const auto& [setting, message] : std::vector<std::pair<std::string, std::string>>{
+           {"job.step={low: 1s, high: 2s}", "a range goes under `uncertain`"},
+           {"job.recovery.restart={low: 1s, high: 2s}", "a range goes under `uncertain`"},
+           {"uncertain={job: {step: {low: 1s, high: 2s}}}", "its whole dotted key"},
+           {"job.gpus=0", "to 16,000,000, or fill"}}) {
+    EXPECT_THAT(output_of("racksim validate unsure.yaml --set '" + setting + "' 2>&1", 2),
+                HasSubstr(message));
+  }
+}
+
 using CalibrateCommand = OutlookCommands;
 
 TEST_F(CalibrateCommand, WritesAFileThatExtendsTheScenarioAndGivesWhatWasObserved) {
@@ -157,6 +188,14 @@ TEST_F(CalibrateCommand, AHistoryGivesTheInterruptionsAndTheStopsOfEachCause) {
                     .get<double>(),
                 run.at("causes").at("hbm").at("faults").get<double>() / 2, 5);
   }
+}
+
+TEST_F(CalibrateCommand, AHistoryOfLongStallsLeavesReplicasWorthSomething) {
+  scratch.write("h.csv", history_with("Start;Minutes lost;Reason", false));
+  output_of("racksim calibrate prometheus-32k --set duration=500h --history h.csv -o ours.yaml");
+  const Json recovery =
+      json_of("run ours.yaml --replications 1").at("scenario").at("job").at("recovery");
+  EXPECT_EQ(recovery.at("restart"), recovery.at("replica").at("stall"));
 }
 
 TEST_F(CalibrateCommand, AHistoryReadsAlikeInEachSpelling) {
@@ -234,6 +273,8 @@ TEST_F(ForecastCommand, ShowsItsFanAndItsBackTest) {
   EXPECT_THAT(
       output_of("racksim " + forecast + "--horizon 30d"),
       AllOf(HasSubstr(found.at("spares").dump() + " spare hosts"), HasSubstr("last 5 windows")));
+  for (const Json& window : result.at("back_test").at("windows"))
+    EXPECT_EQ(window.at("spares"), window.at("forecast").at("hosts_down_max").at("p95"));
   EXPECT_GT(
       Json::parse(output_of("racksim " + forecast + "--horizon 30d --risk 0.2% --format json"))
           .at("spares"),

@@ -102,6 +102,34 @@ TEST(Outlook, GivesEachInputItsShareOfTheVariance) {
   EXPECT_EQ(drivers[3].name(), "chance");
 }
 
+// The length is the work less the work done. The two rise together, so that only the detection's
+// place in the lists tells whether it is 40 h or 50 h.
+TEST(Outlook, CreditsAnInputWithWhatItTellsOfItsGroup) {
+  const Result result = run_yaml(R"(
+    replications: 80
+    job: {gpus: 64, work: 50h, work_done: 1h, checkpoint: {stall: 0s}}
+    uncertain:
+      job.work: {values: [100h, 110h, 500h, 510h], group: fitted}
+      job.work_done: {values: [60h, 60h, 460h, 460h], group: fitted}
+      job.recovery.detect: {values: [1s, 2s, 1s, 2s], group: fitted}
+      job.recovery.restart: {values: [1min, 5min, 1min, 5min], group: fitted})",
+                                 {}, with_its_outlook);
+  EXPECT_THAT(drivers_of(result, "elapsed_hours").front().keys,
+              ::testing::ElementsAre("job.recovery.detect", "job.recovery.restart"));
+}
+
+TEST(Outlook, WarnsOfAStatedValueOutsideItsRange) {
+  const auto warnings_with = [](const std::string& range) {
+    return run_yaml(one_fault,
+                    {"job.recovery.restart=10min", "uncertain.job.recovery.restart=" + range})
+        .warnings();
+  };
+  const auto names_it = ::testing::Contains(HasSubstr("`job.recovery.restart` lies outside"));
+  EXPECT_THAT(warnings_with("{low: 30min, high: 1h}"), names_it);
+  EXPECT_THAT(warnings_with("{low: 0.2x, high: 0.9x}"), names_it);
+  EXPECT_THAT(warnings_with("{low: 600s, high: 1h}"), Not(names_it));
+}
+
 TEST(Outlook, LeavesAllToChanceWhereNoInputMatters) {
   const Result result =
       run_yaml(crashes, {"uncertain.cluster.pod_domains={values: [2, 4]}"}, with_its_outlook);

@@ -240,6 +240,7 @@ TEST(LogReading, FromAndToSetTheTimeCovered) {
               ElementsAre(HasSubstr("outside --from and --to: 1 row (line 2)"),
                           HasSubstr("Down as the log begins"), HasSubstr("Still open")));
   EXPECT_THAT(error_of(plain, {.from = "2027-01-01"}), HasSubstr("covers no time"));
+  EXPECT_THAT(error_of(plain, {.to = "2001-01-01"}), HasSubstr("begins after --to"));
   EXPECT_THAT(error_of(plain, {.from = "2027-01-01", .to = "2028-01-01"}), HasSubstr("no outage"));
   EXPECT_THAT(error_of(plain, {.to = "spring"}), HasSubstr("--to: cannot read 'spring'"));
 }

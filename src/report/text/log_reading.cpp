@@ -41,15 +41,17 @@ std::string commonest_causes(const OutageLog& log) {
   return join(shown, ", ");
 }
 
-std::string describe_stops(const std::vector<LoggedStop>& stops) {
+std::string describe_stops(const OutageLog& log) {
+  const std::vector<LoggedStop>& stops = log.planned_stops;
   const LoggedStop largest = std::ranges::max(stops, {}, &LoggedStop::host_hours);
   double host_hours = 0;
   for (const LoggedStop& stop : stops) host_hours += stop.host_hours;
+  const bool has_hosts = !log.reading.is_of_a_job;
   return fmt::format(
-      "{} of {} host-hours in all, {}with {} for {} ({}). The model has none: add them under "
-      "`maintenance`",
+      "{} of {} {} in all, {}{}for {} ({}). The model has none: add them under `maintenance`",
       counted(std::ssize(stops), "planned stop"), readable(host_hours),
-      stops.size() > 1 ? "the largest " : "", counted(largest.hosts, "host"),
+      has_hosts ? "host-hours" : "hours", stops.size() > 1 ? "the largest " : "",
+      has_hosts ? "with " + counted(largest.hosts, "host") + " " : "",
       spelled_length(largest.length), shortened(largest.cause, 40));
 }
 
@@ -80,7 +82,7 @@ Rows reading_rows(const OutageLog& log) {
             {"hosts", first_and_last_hosts(log.hosts)},
             {"causes", commonest_causes(log)}};
   if (!read.columns.empty()) rows.insert(rows.begin() + 1, {"columns", read.columns});
-  if (!log.planned_stops.empty()) rows.push_back({"planned", describe_stops(log.planned_stops)});
+  if (!log.planned_stops.empty()) rows.push_back({"planned", describe_stops(log)});
   // A job's history reads as the log of one host.
   if (log.reading.is_of_a_job)
     std::erase_if(rows, [](const auto& row) { return row.front() == "hosts"; });

@@ -46,7 +46,8 @@ Type<DurationBySize> duration_by_size() {
   shape.accepts = "a duration, or a table from the job's GPUs to durations";
   shape.read = [read = shape.read, shorthand = shape.shorthand](const Node& node, void* target,
                                                                 const Reading& reading) {
-    return node.is_map() ? read(node, target, reading) : shorthand->read(node, target, reading);
+    const bool is_a_table = node.is_map() && node.find("low") == nullptr;
+    return is_a_table ? read(node, target, reading) : shorthand->read(node, target, reading);
   };
   return {std::move(shape)};
 }

@@ -101,8 +101,12 @@ const Shape* Shape::shape_of(std::string_view name) const {
 
 Node mismatch(const Node& node, const std::string& expected, const Reading& reading,
               const std::string& advice) {
-  reading.complain(node, fmt::format("found {}; expected {}{}{}", node.describe(), expected,
-                                     advice.empty() ? "" : ": ", advice));
+  const bool is_a_range = node.is_map() && node.find("low") != nullptr && !reading.is_of_a_range();
+  const std::string remedy =
+      is_a_range ? "a range goes under `uncertain`, by this dotted key" : advice;
+  reading.complain(node, fmt::format("found {}; expected {}{}{}{}", node.describe(), expected,
+                                     reading.or_word.empty() ? "" : ", or " + reading.or_word,
+                                     remedy.empty() ? "" : ": ", remedy));
   return {};
 }
 
@@ -122,7 +126,12 @@ Node read_record(const std::vector<Key>& keys, const Node& node, void* record,
   for (const Node& entry : node.children) {
     const auto matches = [&](const Key& key) { return key.name == entry.name; };
     if (std::any_of(keys.begin(), keys.end(), matches)) continue;
-    reading.below(entry.name).complain(entry, "unknown key; " + advice_on_unknown(keys, entry));
+    reading.below(entry.name)
+        .complain(entry,
+                  "unknown key; " +
+                      (reading.is_of_a_range() && entry.is_map()
+                           ? "a range goes by its whole dotted key, such as `job.recovery.restart`"
+                           : advice_on_unknown(keys, entry)));
   }
   Node checked = Node::of(Node::Kind::map, "", node.origin);
   for (const Key& key : keys) {

@@ -19,10 +19,12 @@ struct Reading {
   Problems& problems;
   std::string key;
   Involvement* involved = nullptr;  // Gathers what the values involve, if anyone asks.
+  std::string or_word;  // One that the key takes beside its values, for the errors to name.
 
   Reading below(const std::string& part) const {
     return {problems, key.empty() ? part : key + "." + part, involved};
   }
+  bool is_of_a_range() const { return key.starts_with("uncertain."); }
   void involves(const Involvement& more) const {
     if (involved != nullptr) involved->add(more);
   }

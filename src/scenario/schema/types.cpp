@@ -245,14 +245,15 @@ Type<int> word(const std::vector<std::string>& words) {
 }
 
 Shape or_word(Shape shape, const std::string& word) {
-  shape.accepts += ", or " + word;
-  shape.words.push_back(word);
   shape.read = [read = shape.read, accepts = shape.accepts, word](const Node& node, void* target,
-                                                                  const Reading& reading) {
+                                                                  Reading reading) {
     if (node.is_scalar() && same_name(node.text, word)) return as_text(word);
+    reading.or_word = word;
     const bool has_digit = node.text.find_first_of("0123456789") != std::string::npos;
     return has_digit ? read(node, target, reading) : mismatch(node, accepts, reading);
   };
+  shape.accepts += ", or " + word;
+  shape.words.push_back(word);
   return shape;
 }
 

@@ -136,7 +136,8 @@ LogSpan settle_span(TimedLog& log, RowBook& book) {
   span = {log.from.value_or(span.from), log.to.value_or(span.to)};
   if (span.to <= span.from) {
     refuse({book.origin_of(log.rows.front().id).source}, "",
-           "the log covers no time. Give a --from that is earlier than --to");
+           log.to && !log.from ? "the log begins after --to. Give a later one"
+                               : "the log covers no time. Give a --from that is earlier than --to");
   }
   refuse_if_coverage_is_unclear(log, span, book);
   return span;

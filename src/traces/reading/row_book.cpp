@@ -42,7 +42,7 @@ constexpr std::array<RemarkWords, static_cast<std::size_t>(Remark::count)> remar
     {"without_zone", "Taken as UTC, since they alone name no zone and there is no --timezone"},
     {"repeated_hour", "Put at the earliest that fits, in the hour that the clocks repeat"},
     {"marked_open", "Taken as open, since the end is a mark such as 0 or 9999"},
-    {"merged", "Merged into an outage of their host that they overlap or continue"},
+    {"merged", "Merged into an earlier outage that they overlap or continue"},
     {"merged_into_open", "Merged into an earlier outage of their host that was never closed"},
     {"began_earlier", "Down as the log begins, so counted as hosts down and not as faults"},
     {"open", "Still open at the log's end, so counted as lasting at least until then"},
