@@ -59,7 +59,7 @@ Column FigureCloud::misses_of_batches(std::size_t size) const {
       chance += variance_of(batch(number)) / static_cast<double>(misses.size());
     for (std::size_t number = 0; number < misses.size(); ++number) {
       const double miss = mean_of(batch(number)) - observed_[figure];
-      misses[number] += std::max(miss * miss / chance, 2.0);
+      misses[number] += miss * miss / chance;
     }
   }
   return misses;

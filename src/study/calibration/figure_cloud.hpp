@@ -24,7 +24,7 @@ class FigureCloud {
   // The nearest comes first.
   Places nearest_runs(std::size_t count) const { return nearest_to(observed_, count); }
   // The runs come in batches of this size, each of one draw. It returns the square of each batch's
-  // miss, in deviations of a run. All batches for which the observations are a usual run tie.
+  // miss, in deviations of a run.
   Column misses_of_batches(std::size_t size) const;
   // How many runs are at least as far out as the observed figure that has the fewest such.
   std::size_t runs_beyond() const { return runs_beyond_; }
