@@ -24,21 +24,23 @@ set_source_files_properties(
 
 # The sanitized run leaves out both labels. `slow` tests take very many replications or processes.
 # `plain` ones cap memory, which AddressSanitizer cannot start under, or ship the program.
-set(slow Direction.AnUnusedBuildingInThePool* Direction.MoreSpares* Encoding.Hosts* Encoding.ALog*
-    Faults/RareAndCostly.* ForcedRuns.* Percentiles.* Pooling.* LongRunStart.* Optimize.DoesNot* Optimize.Gives*
-    BestInterval.* Mechanisms/* LaterFoundCorruption.* UnfoundCorruption.Leaves*
-    MetaSparing.* KnownAnswers.* Fit.* FittedModel.Keeps* FittedModel.Gives* RealLogs.* SlurmEvents.*
-    FitCommand.Reads* Baseline.* Intervals.* Presets.*
-    Calibration.* CalibrateCommand.* Forecast.Is* Forecast.Holds* Forecast.Its* Outlook.Gives* Today.Repairs*
-    Outlook.Changes* Involvement.AnExactFormula* FittedModel.HasAClass*
-    EffectiveGpus.* Drift.* WantedPrecision.* ClosedForm.* RecoveryFormulas.* DecoupledDiloco.* Availability.* AutoInterval.*
-    FaultClasses.* KeyEffects.* Crews.* Search.* Shortlist.* SpareParts.Waits* Buying.Provision* Buying.Each*
-    ValidationPage.Has* Docs/Guide.* RunPage.AYearOf*
-    OddNames.FromALog Fitting/Ending.ByAFullDisk/* Fitting/Ending.ByAClosedPipe/*
-    Tenancy.* OnSlurm.* StudyPage.* RunPage.Neither* OddNames.InThe* Privacy.* OutlookCommands.*
-    JobCommands.* IneffectiveKeys.AreNamedBy* Studies.TheBytes* Studies.CompareRanksMany*
-    Studies.AKilled* Studies.TheStore* Studies.EachPoint*
-    Help.EachCommandHasAnExample* RunCommand.TheReportOfEach* OneJobUnderJobs.*BuiltIn*)
+set(slow
+    AutoInterval.* Availability.* Baseline.* BestInterval.* Buying.Each* Buying.Provision*
+    Buying.Sensitivity* CalibrateCommand.* Calibration.* ClosedForm.* Completion.* Crews.*
+    DecoupledDiloco.* Direction.* Docs/Guide.* Drift.* EffectiveGpus.* Encoding.ALog*
+    Encoding.EachCommand* Encoding.Hosts* FaultClasses.* Faults/RareAndCostly.* FileEndings.AFormat*
+    Fit.* FitCommand.Reads* FittedModel.* Fitting/Ending.ByAClosedPipe/* Fitting/Ending.ByAFullDisk/*
+    ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.Names*
+    Help.EachCommandHasAnExample* IneffectiveKeys.AreNamedBy* Intervals.* Involvement.* JobCommands.*
+    KeyEffects.* KnownAnswers.* LaterFoundCorruption.* LongRunStart.* ManPage.* Mechanisms/*
+    MetaSparing.* OddNames.FromALog OddNames.InEveryCsv OddNames.InThe* OnSlurm.* OneJobUnderJobs.*
+    Optimize.DoesNot* Optimize.Gives* Outlook.Changes* Outlook.Gives* OutlookCommands.* Percentiles.*
+    Pooling.* Presets.* Privacy.* RealLogs.* RecoveryFormulas.* RunCommand.TheReportOfEach*
+    RunCommand.TheScenarioInAResult* RunPage.AYearOf* RunPage.Neither* RunPage.OneReplication*
+    RunPage.TheChecks* Search.* Shortlist.* SlurmEvents.* SpareParts.Waits* Studies.AKilled*
+    Studies.CompareRanksMany* Studies.EachPoint* Studies.PointsOf* Studies.TheBytes* Studies.TheStore*
+    StudyPage.* Tenancy.* Today.Repairs* UnfoundCorruption.Leaves* Usage.* ValidationPage.Has*
+    WantedPrecision.*)
 set(plain WithinAGigabyte.* InputError.ComesWithin200Megabytes InstalledTree.* SharedLibrary.*
     DebianPackage.* Archive.* Configuring.*)
 list(JOIN slow : slow)
@@ -47,6 +49,15 @@ set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 60
 gtest_discover_tests(racksim_tests TEST_FILTER "*-${slow}:${plain}" ${discovery})
 gtest_discover_tests(racksim_tests TEST_FILTER "${slow}" ${discovery} LABELS slow)
 gtest_discover_tests(racksim_tests TEST_FILTER "${plain}" ${discovery} LABELS plain)
+
+# Under the sanitizers, starting a process takes longer than most tests, so a whole run shares a few.
+if(RACKSIM_SANITIZE)
+  foreach(shard RANGE 15)
+    add_test(NAME Shard.${shard} COMMAND racksim_tests --gtest_brief=1 "--gtest_filter=*-${slow}:${plain}")
+    set_tests_properties(Shard.${shard} PROPERTIES LABELS shard TIMEOUT 600
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=16;GTEST_SHARD_INDEX=${shard}")
+  endforeach()
+endif()
 
 add_test(NAME Python COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/pytest.sh" "${PROJECT_BINARY_DIR}")
 add_test(NAME WhatIfPage COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/page_tests.sh" $<TARGET_FILE:racksim>)
