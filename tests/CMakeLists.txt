@@ -30,7 +30,8 @@ set(slow
     DecoupledDiloco.* Direction.* Docs/Guide.* Drift.* EffectiveGpus.* Encoding.ALog*
     Encoding.EachCommand* Encoding.Hosts* FaultClasses.* Faults/RareAndCostly.* FileEndings.AFormat*
     Fit.* FitCommand.Reads* FittedModel.* Fitting/Ending.ByAClosedPipe/* Fitting/Ending.ByAFullDisk/*
-    ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.Names*
+    ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.TakesNoBurst*
+    Forecast.Names*
     Help.EachCommandHasAnExample* IneffectiveKeys.AreNamedBy* Intervals.* Involvement.* JobCommands.*
     KeyEffects.* KnownAnswers.* LaterFoundCorruption.* LongRunStart.* ManPage.* Mechanisms/*
     MetaSparing.* OddNames.FromALog OddNames.InEveryCsv OddNames.InThe* OnSlurm.* OneJobUnderJobs.*

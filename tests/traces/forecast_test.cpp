@@ -11,6 +11,7 @@
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 #include "traces/fitting/trial.hpp"
+#include "traces/forecasting/bursts.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -105,6 +106,44 @@ TEST(Forecast, CountsAChangeOfLevelOnceInItsPeak) {
     EXPECT_NEAR(bands.hosts_down_max.p50, peak_at(bands.hosts_down_mean.p50), 3);
     EXPECT_NEAR(bands.hosts_down_max.p95, peak_at(bands.hosts_down_mean.p95), 4);
   }
+}
+
+// Two years of 4 outages a day, in which `size` further hosts go down for a day at each of the
+// days.
+OutageLog log_with_bursts(const std::vector<int>& at_days, int size) {
+  OutageLog log = poisson_log(4, 1, 730);
+  for (const int day : at_days) {
+    for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, days{day}, days{1}});
+  }
+  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  return log;
+}
+
+// On the day of a burst, the other hosts down peak at about 6, and at 8 on one such day in six.
+TEST(Forecast, ItsSparesCoverABurstThatIsLikelierThanTheRisk) {
+  std::vector<int> every_60_days;
+  for (int day = 25; day < 730; day += 60) every_60_days.push_back(day);
+  EXPECT_NEAR(forecast_log(log_with_bursts(every_60_days, 60), {{1000, 8}, days{7}}).spares, 66, 4);
+  const Forecast after_old_ones = forecast_log(log_with_bursts({50, 170, 300}, 100), a_quarter);
+  EXPECT_NEAR(after_old_ones.spares, 108, 4);
+  const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + after_old_ones.file,
+                                {"replications=200", "warmup=null"}, {.outlook = true});
+  // The model plays each burst on its own day, and on one of the three 14 other hosts are down.
+  EXPECT_THAT(model.figure("outlook.hosts_down_max").p95,
+              ::testing::AllOf(::testing::Ge(102), ::testing::Le(115)));
+  // One in two years comes within a week with a chance of 1%.
+  EXPECT_LT(forecast_log(log_with_bursts({50}, 100), {{1000, 8}, days{7}}).spares, 20);
+}
+
+TEST(Forecast, TakesNoBurstForAChangeOfRate) {
+  EXPECT_NEAR(back_test(log_with_bursts({715}, 300), days{730}, a_quarter).predicted.outages.p50,
+              360, 30);
+}
+
+TEST(Forecast, TakesNoDayOfALogOfBareDatesForABurst) {
+  OutageLog log = poisson_log(30, 1, 200);
+  for (LoggedOutage& outage : log.outages) outage.start -= outage.start % days{1};
+  EXPECT_THAT(split_off_bursts(log).bursts, ::testing::IsEmpty());
 }
 
 TEST(Forecast, NamesATimeInWhichTheLogIsSilent) {

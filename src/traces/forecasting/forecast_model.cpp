@@ -70,6 +70,7 @@ std::string today_text(int hosts_down) {
 std::string forecast_model(const Futures& futures, FutureFactors factors,
                            const ForecastOptions& options) {
   const OutageLog& recent = futures.recent();
+  const OutageLog played = futures.with_bursts();
   const Factor rate =
       factor_of(std::move(factors.rate), variance_from_blocks(futures, options.horizon));
   const Factor repair = factor_of(std::move(factors.repair), 0);
@@ -90,7 +91,7 @@ std::string forecast_model(const Futures& futures, FutureFactors factors,
       basis, scenario_version, trace_sources(basis),
       options.model_starts_today ? today_text(futures.open_outages()) : "", rate.range,
       repair.range,
-      trace_text(recent, options.fleet, outages_to_play(recent, {}),
+      trace_text(played, options.fleet, outages_to_play(played, {}),
                  std::max<Duration>(futures.block(), std::chrono::minutes{1}),
                  {rate.median, repair.median}));
 }

@@ -16,10 +16,16 @@ constexpr int periods_in_horizon = 3;
 // Older ones no longer bear on the level, and say little more of how it moves.
 constexpr std::int64_t most_periods = 120;
 
+LoggedOutage as_ended(LoggedOutage outage, const RepairTimes& repair) {
+  if (outage.open) outage.length = repair.completed(outage.length);
+  outage.open = false;
+  return outage;
+}
+
 // The last four horizons, or the time of the last 200 outages if that is longer.
 OutageLog recent_part(const OutageLog& log, const RepairTimes& repair, Duration horizon) {
   constexpr std::ptrdiff_t fewest_outages = 200;
-  const std::vector<LoggedOutage> faults = faults_in(log);
+  const std::vector<LoggedOutage>& faults = log.outages;
   const Duration from =
       std::ssize(faults) <= fewest_outages
           ? no_time
@@ -27,10 +33,8 @@ OutageLog recent_part(const OutageLog& log, const RepairTimes& repair, Duration 
   OutageLog recent{.causes = log.causes, .span = log.span - from};
   for (LoggedOutage outage : faults) {
     if (outage.start < from) continue;
-    if (outage.open) outage.length = repair.completed(outage.length);
     outage.start -= from;
-    outage.open = false;
-    recent.outages.push_back(outage);
+    recent.outages.push_back(as_ended(outage, repair));
   }
   return recent;
 }
@@ -41,8 +45,7 @@ std::vector<Column> by_period(const OutageLog& log, Duration period, Value value
   std::vector<Column> periods(std::min(log.span / period, most_periods));
   for (const LoggedOutage& outage : log.outages) {
     const auto ago = static_cast<std::size_t>((log.span - outage.start) / period);
-    if (!outage.began_earlier && ago < periods.size())
-      periods[periods.size() - 1 - ago].push_back(value(outage));
+    if (ago < periods.size()) periods[periods.size() - 1 - ago].push_back(value(outage));
   }
   return periods;
 }
@@ -60,8 +63,7 @@ std::vector<Normal> repairs_by_period(const OutageLog& log, const OutageLog& rec
                                       const RepairTimes& repair, Duration period) {
   const double least_hours = mean_of(repair.hours) / 10 + 1e-6;
   const auto size_of = [&](const LoggedOutage& outage) {
-    return std::log(least_hours +
-                    to_hours(outage.open ? repair.completed(outage.length) : outage.length));
+    return std::log(least_hours + to_hours(as_ended(outage, repair).length));
   };
   Column sizes(recent.outages.size());
   std::ranges::transform(recent.outages, sizes.begin(), size_of);
@@ -113,18 +115,41 @@ int poisson_count(double mean, double uniform) {
 }  // namespace
 
 Futures::Futures(const OutageLog& log, Duration horizon)
-    : horizon_(horizon),
-      period_(horizon / periods_in_horizon),
-      repair_(fit_repair_times(faults_in(log))),
-      recent_(recent_part(log, repair_, horizon)),
-      counts_(counts_by_period(log, period_)),
-      rate_(WanderingLevel::of_counts(counts_, period_)),
-      repair_level_(
-          WanderingLevel::of_readings(repairs_by_period(log, recent_, repair_, period_), period_)) {
-  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
+    : Futures(split_off_bursts(log), horizon, fit_repair_times(faults_in(log))) {
   for (const LoggedOutage& outage : log.outages) {
     if (outage.open) ages_of_open_.push_back(outage.length);
   }
+}
+
+Futures::Futures(SplitLog log, Duration horizon, RepairTimes repair)
+    : span_(log.usual.span),
+      horizon_(horizon),
+      period_(horizon / periods_in_horizon),
+      repair_(std::move(repair)),
+      recent_(recent_part(log.usual, repair_, horizon)),
+      bursts_(std::move(log.bursts)),
+      counts_(counts_by_period(log.usual, period_)),
+      rate_(WanderingLevel::of_counts(counts_, period_)),
+      repair_level_(WanderingLevel::of_readings(
+          repairs_by_period(log.usual, recent_, repair_, period_), period_)) {
+  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
+  for (BurstOfOutages& burst : bursts_) {
+    for (LoggedOutage& outage : burst) outage = as_ended(outage, repair_);
+  }
+}
+
+OutageLog Futures::with_bursts() const {
+  if (bursts_.empty()) return recent_;
+  OutageLog log{.causes = recent_.causes, .span = span_};
+  for (Duration turn{}; turn < span_; turn += recent_.span) {
+    for (LoggedOutage outage : recent_.outages) {
+      outage.start += turn;
+      if (outage.start < span_) log.outages.push_back(outage);
+    }
+  }
+  for (const BurstOfOutages& burst : bursts_) std::ranges::copy(burst, back_inserter(log.outages));
+  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  return log;
 }
 
 double Futures::usual_outages() const {
@@ -146,6 +171,7 @@ Future Futures::draw(std::uint64_t number) const {
                most_growth),
       poisson_count(expected, random.draw({stream_named("count")})[0])};
   add_outages(future, random);
+  add_bursts(future, random);
   for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
     future.down.push_back({.length = rest_of_open(ages_of_open_[index],
                                                   random.draw({stream_named("open"), index})[0])});
@@ -166,7 +192,7 @@ Duration Futures::rest_of_open(Duration age, double uniform) const {
          age;
 }
 
-// Blocks from random points of the recent log, joined into a ring, keep its bursts. They are laid
+// Blocks from random points of the recent log, joined into a ring, keep its clusters. They are laid
 // end to end until they hold the outages, and then stretched to the horizon.
 void Futures::add_outages(Future& future, const Random& random) const {
   const std::vector<LoggedOutage>& outages = recent_.outages;
@@ -190,6 +216,26 @@ void Futures::add_outages(Future& future, const Random& random) const {
   const double stretch = to_seconds(horizon_) / to_seconds(laid.back().start + one_tick);
   laid.pop_back();
   for (LoggedOutage& outage : laid) outage.start = scaled(outage.start, stretch);
+}
+
+// Each of the log's may come again, at any time.
+void Futures::add_bursts(Future& future, const Random& random) const {
+  if (bursts_.empty()) return;
+  const double expected = future.rate_factor * static_cast<double>(bursts_.size()) *
+                          to_seconds(horizon_) / to_seconds(span_);
+  const auto count =
+      static_cast<std::uint64_t>(poisson_count(expected, random.draw({stream_named("bursts")})[0]));
+  for (std::uint64_t number = 0; number < count; ++number) {
+    const Uniforms uniforms = random.draw({stream_named("burst"), number});
+    const BurstOfOutages& burst = bursts_[pick(uniforms[0], static_cast<int>(bursts_.size()))];
+    const Duration shift = scaled(horizon_, uniforms[1]) - burst.front().start;
+    for (const LoggedOutage& outage : burst) {
+      if (outage.start + shift >= horizon_) break;
+      future.down.push_back(
+          {.start = outage.start + shift, .length = scaled(outage.length, future.repair_factor)});
+      ++future.outages;
+    }
+  }
 }
 
 }  // namespace racksim

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "traces/fitting/repair_times.hpp"
+#include "traces/forecasting/bursts.hpp"
 #include "traces/forecasting/wandering_level.hpp"
 #include "traces/outage_log.hpp"
 
@@ -25,20 +26,27 @@ class Futures {
   Future draw(std::uint64_t number) const;
 
   // The end of the log, from which the futures take their outages. Open ones have their likely
-  // lengths, and the changes of level are evened out.
+  // lengths, and the changes of level are evened out. It lacks the bursts.
   const OutageLog& recent() const { return recent_; }
+  // That, repeated for as long as the log lasted, with the bursts in their places.
+  OutageLog with_bursts() const;
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
   double usual_outages() const;
 
  private:
+  Futures(SplitLog log, Duration horizon, RepairTimes repair);
+
   Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
+  void add_bursts(Future& future, const Random& random) const;
 
+  Duration span_;
   Duration horizon_;
   Duration period_;
   RepairTimes repair_;
   OutageLog recent_;
+  std::vector<BurstOfOutages> bursts_;
   std::vector<Duration> ages_of_open_;
   std::vector<double> counts_;  // Of each period.
   WanderingLevel rate_;
