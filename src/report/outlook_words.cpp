@@ -37,7 +37,7 @@ std::string time_to_finish(const Result& result, bool of_outlook) {
   };
   const double usual = result.hours_to_finish(0.5, {}, of_outlook);
   const double late = result.hours_to_finish(0.9, {}, of_outlook);
-  if (std::isnan(usual)) return "Most runs reach `duration` with work undone.";
+  if (std::isnan(usual)) return "Most runs reach `duration` with work undone. Raise it for a date.";
   return fmt::format("Done after {} (P50), or {} (P90).", spelled(usual),
                      std::isnan(late) ? "past `duration`" : "after " + spelled(late));
 }

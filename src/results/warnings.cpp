@@ -38,7 +38,7 @@ std::string explain_gap(double mtbi, double mtbf, bool short_of_hardware) {
   return gap +
          (short_of_hardware
               ? ": a job that lacks hardware is seldom interrupted. Judge the fleet by the MTBF."
-              : ": faults while the job or a replica is stopped are no interruptions. Judge "
+              : ": many faults while the job or a replica is stopped are no interruptions. Judge "
                 "the fleet by the MTBF.");
 }
 

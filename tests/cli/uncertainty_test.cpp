@@ -138,6 +138,9 @@ TEST_F(CalibrateCommand, NamesTheRangeToWidenAndWritesNothing) {
   EXPECT_THAT(output_of(calibrate + "goodput=95%", 1),
               ContainsRegex("range of.job.recovery.restart.downwards"));
   EXPECT_THAT(output_of(calibrate + "mtbf_gpu_hours=1000", 1), HasSubstr("No uncertain input"));
+  // 128 GPUs for 480 hours have 480 interruptions at that MTBI.
+  EXPECT_THAT(output_of(calibrate + "mtbi_gpu_hours=128 --observed interruptions=200", 1),
+              ContainsRegex("mtbi_gpu_hours.and.interruptions.go.together"));
   EXPECT_THAT(scratch.files(), Not(Contains("ours.yaml")));
 }
 

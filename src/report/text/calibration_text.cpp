@@ -91,8 +91,14 @@ std::string verdict_on_input(const Calibration& calibration, std::size_t input) 
 std::string advice_on(const Calibration& calibration) {
   const std::string opening = "Nothing in the ranges explains the observations. ";
   const Widening& widening = calibration.widening.value();
+  if (!widening.contradicting.empty()) {
+    return opening + fmt::format(
+                         "In this scenario, {} go together, and not as observed. Check that it has "
+                         "the size and the length of the run, or give only one of the two.",
+                         join(widening.contradicting, " and "));
+  }
   if (!widening.input)
-    return opening + "No uncertain input moves these figures. Give one that does a range.";
+    return opening + "No uncertain input moves these figures. Give a range to an input that does.";
   return opening + fmt::format(
                        "Widen the range of {} {}, or check that the scenario has the size, the "
                        "length and the design of the run.",
@@ -103,16 +109,21 @@ std::string advice_on(const Calibration& calibration) {
 std::string calibration_text(const CalibrationReport& report) {
   std::string text = report.history ? history_text(*report.history) : "";
   if (const auto& calibration = report.calibration) {
-    if (calibration->widening)
-      return text + wrap(advice_on(*calibration), "") + "\n" + observed_table(*calibration, {});
-    text +=
-        wrap(
-            fmt::format(
-                "{} of {} of the uncertain inputs could have given these figures in one run of {}.",
-                with_commas(std::ssize(calibration->kept)), counted(calibration->runs, "draw"),
-                round_quantity(to_seconds(calibration->scenario->duration), Dimension::time)),
-            "") +
-        "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n";
+    if (calibration->widening) {
+      const char* const steps = report.history
+                                    ? " To widen a range that the history gave, calibrate on the "
+                                      "history alone, and then that file on the figures."
+                                    : "";
+      return text + wrap(advice_on(*calibration) + steps, "") + "\n" +
+             observed_table(*calibration, {});
+    }
+    text += wrap(fmt::format(
+                     "Of {} of the uncertain inputs, the {} are kept that came nearest to these "
+                     "figures in one run of {}.",
+                     counted(calibration->runs, "draw"), with_commas(std::ssize(calibration->kept)),
+                     round_quantity(to_seconds(calibration->scenario->duration), Dimension::time)),
+                 "") +
+            "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n";
   }
   const Result& rerun = report.rerun.value();
   if (const double waiting = rerun.figure("ledger.waiting").mean;

@@ -90,6 +90,8 @@ class Calibrator {
 
   // The input that has to move furthest, in the least move of all of them that gives the figures.
   Widening widening(const FigureCloud& broad) const {
+    if (const Places two = broad.contradicting_figures(); !two.empty())
+      return {.contradicting = {found_.observed[two[0]].figure, found_.observed[two[1]].figure}};
     constexpr double least_effect = 0.15;
     std::vector<Column> inputs = inputs_;
     for (Column& scores : inputs) scores.resize(broad.runs());

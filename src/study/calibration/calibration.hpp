@@ -17,6 +17,7 @@ namespace racksim {
 struct Widening {
   std::optional<std::size_t> input;  // Absent if no input moves the figures.
   bool upwards = false;
+  std::vector<std::string> contradicting;  // Two figures that no range could give together.
 };
 
 struct Calibration {

@@ -65,6 +65,18 @@ Column FigureCloud::misses_of_batches(std::size_t size) const {
   return misses;
 }
 
+Places FigureCloud::contradicting_figures() const {
+  for (std::size_t first = 0; first < figures_.size(); ++first) {
+    for (std::size_t second = 0; second < first; ++second) {
+      // Between normal scores, the slope is the correlation.
+      const double slope = least_squares({figures_[first]}, figures_[second]).front();
+      if (std::abs(slope) > 0.97 && std::abs(observed_[second] - slope * observed_[first]) > 1)
+        return {second, first};
+    }
+  }
+  return {};
+}
+
 // Figures that are each common can still be unheard of together. They then lie further from their
 // neighbours than all but the loneliest runs do from theirs.
 bool FigureCloud::holds_observed() const {

@@ -28,6 +28,9 @@ class FigureCloud {
   Column misses_of_batches(std::size_t size) const;
   // How many runs are at least as far out as the observed figure that has the fewest such.
   std::size_t runs_beyond() const { return runs_beyond_; }
+  // The places of two figures of which one all but fixes the other, and that were observed far from
+  // that. Empty if there are none.
+  Places contradicting_figures() const;
   // Whether the observations could be those of one more such run.
   bool holds_observed() const;
 
