@@ -10,7 +10,7 @@ namespace {
 
 using OutageSpan = std::span<const LoggedOutage>;
 
-// Assumed. Of Poisson windows with three outages on average, under one in a million has so many.
+// Assumed. Chance alone hardly ever puts so many outages into one window.
 constexpr std::size_t least_burst = 10;
 constexpr std::size_t times_the_usual = 5;
 
