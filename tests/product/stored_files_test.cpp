@@ -59,7 +59,7 @@ class StoredBy : public ::testing::TestWithParam<std::string> {
 };
 
 TEST_P(StoredBy, ScenariosAndFittedModelsMeetTheirExpectations) {
-  EXPECT_THAT(scratch.succeed("racksim check starter.yaml site.yaml poisson.yaml resample.yaml"),
+  EXPECT_THAT(scratch.succeed("racksim check $(ls *.yaml | grep -v -- -model)"),
               ::testing::Not(::testing::HasSubstr("no expect block")));
 }
 
@@ -67,7 +67,8 @@ TEST_P(StoredBy, FittedModelsReplaceTheClassesThatTheyInherit) {
   for (const std::string model : {"poisson", "resample"}) {
     scratch.write("ours.yaml", "extends: [meta-sparing, " + model + "-model.yaml]\n");
     const nlohmann::json result = json_from("run ours.yaml --replications 1 --set duration=1d");
-    EXPECT_EQ(result.at("causes").size(), 1U) << model;
+    // A model of 0.1.0 replaces all classes, and a later one leaves that of the racks.
+    EXPECT_EQ(result.at("causes").size(), GetParam() == "0.1.0" ? 1U : 2U) << model;
   }
 }
 

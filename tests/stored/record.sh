@@ -33,8 +33,11 @@ END
   echo host,start,end,cause
   for day in {01..28}; do echo "h$((10#$day % 18)),2025-01-$day 00:00,2025-01-$day 05:00,fan"; done
 } >log.csv
+"$racksim" forecast log.csv --hosts 18 --gpus-per-host 4 --horizon 7d -o forecast-model.yaml
 for model in poisson resample; do
   "$racksim" fit log.csv --hosts 18 --gpus-per-host 4 --model "$model" -o "$model-model.yaml"
+done
+for model in poisson resample forecast; do
   cat >"$model.yaml" <<END
 # The log had 28 outages of 5 hours in 653 hours, on a fleet as large as this one.
 extends: $model-model.yaml
@@ -46,3 +49,11 @@ expect: {hosts_down_mean: {value: 0.214, rel: 10%}}
 END
 done
 rm log.csv
+
+"$racksim" calibrate llama3-16k --set duration=10d --replications 20 --observed goodput=90% \
+  -o calibrated-model.yaml
+cat >calibrated.yaml <<'END'
+# It was calibrated on a run with this goodput.
+extends: calibrated-model.yaml
+expect: {interruptions: null, goodput: {value: 90%, abs: 0.02}, outlook.goodput: {value: 90%, abs: 0.02}}
+END
