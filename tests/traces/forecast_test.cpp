@@ -115,7 +115,7 @@ OutageLog log_with_bursts(const std::vector<int>& at_days, int size) {
   for (const int day : at_days) {
     for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, days{day}, days{1}});
   }
-  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
   return log;
 }
 
