@@ -48,21 +48,20 @@ TEST(Calibration, OnOneSmallRunPredictsAJobEightTimesTheSize) {
     const Calibration found = calibrate(
         small,
         {{"goodput", mean(seen, "goodput")}, {"mtbi_gpu_hours", mean(seen, "mtbi_gpu_hours")}}, {});
-    // A truth that is not explained gets no file, and so has no width. It counts as a miss.
-    if (found.widening) continue;
-    ++explained;
+    // A truth that is not explained counts as a miss, and keeps the width that it had.
+    explained += found.widening ? 0 : 1;
     const Estimate after = outlook_at_scale(found.settings(), 40);
     const double goodput = mean(run_of_truth(*small, truth, 131'072, truths + seed), "goodput");
-    held += goodput >= after.p5 && goodput <= after.p95 ? 1 : 0;
+    held += !found.widening && goodput >= after.p5 && goodput <= after.p95 ? 1 : 0;
     widths += after.p95 - after.p5;
   }
   EXPECT_GE(held, 85);
   EXPECT_LE(held, 97);
-  const double narrowing = widths / explained / (before.p95 - before.p5);
+  const double narrowing = widths / truths / (before.p95 - before.p5);
   EXPECT_LE(narrowing, 1.0 / 3);
   const std::string row =
       fmt::format("| {} of {} | {} of {} | {:.1f} points | {:.1f} points |", explained, truths,
-                  held, truths, 100 * (before.p95 - before.p5), 100 * widths / explained);
+                  held, truths, 100 * (before.p95 - before.p5), 100 * widths / truths);
   EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos)
       << "docs/validation.md should have " << row;
 }
