@@ -30,8 +30,8 @@ set(slow
     DecoupledDiloco.* Direction.* Docs/Guide.* Drift.* EffectiveGpus.* Encoding.ALog*
     Encoding.EachCommand* Encoding.Hosts* FaultClasses.* Faults/RareAndCostly.* FileEndings.AFormat*
     Fit.* FitCommand.Reads* FittedModel.* Fitting/Ending.ByAClosedPipe/* Fitting/Ending.ByAFullDisk/*
-    ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.TakesNoBurst*
-    Forecast.Names*
+    ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.Names*
+    Forecast.TakesNoBurst*
     Help.EachCommandHasAnExample* IneffectiveKeys.AreNamedBy* Intervals.* Involvement.* JobCommands.*
     KeyEffects.* KnownAnswers.* LaterFoundCorruption.* LongRunStart.* ManPage.* Mechanisms/*
     MetaSparing.* OddNames.FromALog OddNames.InEveryCsv OddNames.InThe* OnSlurm.* OneJobUnderJobs.*
@@ -46,15 +46,16 @@ set(plain WithinAGigabyte.* InputError.ComesWithin200Megabytes InstalledTree.* S
     DebianPackage.* Archive.* Configuring.*)
 list(JOIN slow : slow)
 list(JOIN plain : plain)
+set(quick "*-${slow}:${plain}")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
-gtest_discover_tests(racksim_tests TEST_FILTER "*-${slow}:${plain}" ${discovery})
+gtest_discover_tests(racksim_tests TEST_FILTER "${quick}" ${discovery})
 gtest_discover_tests(racksim_tests TEST_FILTER "${slow}" ${discovery} LABELS slow)
 gtest_discover_tests(racksim_tests TEST_FILTER "${plain}" ${discovery} LABELS plain)
 
 # Under the sanitizers, starting a process takes longer than most tests, so a whole run shares a few.
 if(RACKSIM_SANITIZE)
   foreach(shard RANGE 15)
-    add_test(NAME Shard.${shard} COMMAND racksim_tests --gtest_brief=1 "--gtest_filter=*-${slow}:${plain}")
+    add_test(NAME Shard.${shard} COMMAND racksim_tests --gtest_brief=1 "--gtest_filter=${quick}")
     set_tests_properties(Shard.${shard} PROPERTIES LABELS shard TIMEOUT 600
                          ENVIRONMENT "GTEST_TOTAL_SHARDS=16;GTEST_SHARD_INDEX=${shard}")
   endforeach()

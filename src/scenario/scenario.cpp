@@ -90,4 +90,8 @@ const std::string& name_of(Component component) {
   return component_names()[static_cast<std::size_t>(component)];
 }
 
+bool Scenario::has_range(const std::string& key) const {
+  return std::ranges::count(uncertain, key, &UncertainInput::name) > 0;
+}
+
 }  // namespace racksim

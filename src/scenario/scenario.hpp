@@ -83,6 +83,7 @@ struct Scenario {
   const Fabric& fabric(const std::string& fabric_name) const;
   // The names under `jobs`. A scenario with `job` has none.
   std::vector<std::string> job_names() const;
+  bool has_range(const std::string& key) const;
   CoolingKind cooling_of(const BuildingGroup& hall) const;
 
   // The time from the run's start to `moment`, which is negative for an earlier date.

@@ -71,7 +71,7 @@ std::vector<std::string> keys_with_one_sided_ranges(const std::vector<SharedScen
       const auto states_another = [&](const SharedScenario& other) {
         const Node* const value = node_at(other->document, input.name);
         return own != nullptr && value != nullptr && to_yaml_line(*value) != to_yaml_line(*own) &&
-               std::ranges::count(other->uncertain, input.name, &UncertainInput::name) == 0;
+               !other->has_range(input.name);
       };
       if (std::ranges::any_of(scenarios, states_another)) add_new(keys, {input.name});
     }

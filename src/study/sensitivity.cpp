@@ -168,9 +168,7 @@ Sensitivity rank_inputs(const Draft& draft, const std::vector<Axis>& axes,
       // A moved input loses its range, so it is held against its stated value without one.
       std::vector<Setting> settings = settings_to_pair_with(base.scenario());
       settings.push_back({"uncertain." + axis.key + "=null", "--vary"});
-      const bool has_range =
-          options.outlook &&
-          std::ranges::count(base.scenario().uncertain, axis.key, &UncertainInput::name) > 0;
+      const bool has_range = options.outlook && base.scenario().has_range(axis.key);
       const Result stated = has_range ? run(settings) : base;
       influence.at_low = difference(stated, low, figure);
       influence.at_high = difference(stated, high, figure);

@@ -27,7 +27,11 @@ std::string find_below(const std::vector<Key>& keys, const std::string& name, in
   return "";
 }
 
-std::string advice_on_unknown(const std::vector<Key>& keys, const Node& entry) {
+std::string advice_on_unknown(const std::vector<Key>& keys, const Node& entry,
+                              const Reading& reading) {
+  if (reading.is_of_a_range() && entry.is_map()) {
+    return "a range goes by its whole dotted key, such as `job.recovery.restart`";
+  }
   if (entry.is_null() && std::isdigit(static_cast<unsigned char>(entry.name[0])) != 0) {
     return "a comma between braces ends the value. Write numbers as 1.5 or 32768";
   }
@@ -127,11 +131,7 @@ Node read_record(const std::vector<Key>& keys, const Node& node, void* record,
     const auto matches = [&](const Key& key) { return key.name == entry.name; };
     if (std::any_of(keys.begin(), keys.end(), matches)) continue;
     reading.below(entry.name)
-        .complain(entry,
-                  "unknown key; " +
-                      (reading.is_of_a_range() && entry.is_map()
-                           ? "a range goes by its whole dotted key, such as `job.recovery.restart`"
-                           : advice_on_unknown(keys, entry)));
+        .complain(entry, "unknown key; " + advice_on_unknown(keys, entry, reading));
   }
   Node checked = Node::of(Node::Kind::map, "", node.origin);
   for (const Key& key : keys) {

@@ -57,15 +57,16 @@ Column misses_of(const Terms& terms, std::size_t draws, const Column& scores, do
 
 }  // namespace
 
-Places promising_draws(const std::vector<Column>& inputs, const FigureCloud& runs,
+Places promising_draws(const std::vector<Column>& inputs, const FigureCloud& cloud,
                        std::size_t fewest) {
   constexpr double fair_miss = 3;
   const std::size_t draws = inputs.front().size();
-  const std::size_t first = runs.runs();
+  const std::size_t first = cloud.runs();
   const Terms terms(inputs, first);
   Column worst(draws, fair_miss);
-  for (std::size_t figure = 0; figure < runs.figures().size(); ++figure) {
-    const Column misses = misses_of(terms, draws, runs.figures()[figure], runs.observed()[figure]);
+  for (std::size_t figure = 0; figure < cloud.figures().size(); ++figure) {
+    const Column misses =
+        misses_of(terms, draws, cloud.figures()[figure], cloud.observed()[figure]);
     for (std::size_t draw = 0; draw < draws; ++draw)
       worst[draw] = std::max(worst[draw], misses[draw]);
   }

@@ -194,8 +194,7 @@ std::vector<Outage> outages_to_play(const OutageLog& log, const RepairTimes& rep
   std::vector<Outage> outages;
   outages.reserve(log.outages.size());
   for (const LoggedOutage& logged : log.outages) {
-    outages.push_back({logged.host, logged.cause, logged.start,
-                       logged.open ? repair.completed(logged.length) : logged.length});
+    outages.push_back({logged.host, logged.cause, logged.start, repair.length_of(logged)});
   }
   return outages;
 }

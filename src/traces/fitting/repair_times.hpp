@@ -20,6 +20,9 @@ struct RepairTimes {
 
   // What an outage that is still open after `so_far` comes to on average.
   Duration completed(Duration so_far) const;
+  Duration length_of(const LoggedOutage& outage) const {
+    return outage.open ? completed(outage.length) : outage.length;
+  }
 };
 
 RepairTimes fit_repair_times(std::span<const LoggedOutage> faults);

@@ -17,7 +17,7 @@ constexpr int periods_in_horizon = 3;
 constexpr std::int64_t most_periods = 120;
 
 LoggedOutage as_ended(LoggedOutage outage, const RepairTimes& repair) {
-  if (outage.open) outage.length = repair.completed(outage.length);
+  outage.length = repair.length_of(outage);
   outage.open = false;
   return outage;
 }
@@ -63,7 +63,7 @@ std::vector<Normal> repairs_by_period(const OutageLog& log, const OutageLog& rec
                                       const RepairTimes& repair, Duration period) {
   const double least_hours = mean_of(repair.hours) / 10 + 1e-6;
   const auto size_of = [&](const LoggedOutage& outage) {
-    return std::log(least_hours + to_hours(as_ended(outage, repair).length));
+    return std::log(least_hours + to_hours(repair.length_of(outage)));
   };
   Column sizes(recent.outages.size());
   std::ranges::transform(recent.outages, sizes.begin(), size_of);
