@@ -34,10 +34,11 @@ Result run_of_truth(const Scenario& ranges, const InputDraw& truth, int gpus, in
 
 TEST(Calibration, OnOneSmallRunPredictsAJobEightTimesTheSize) {
   if (std::getenv("RACKSIM_LONG_TESTS") == nullptr)
-    GTEST_SKIP() << "it takes three minutes. Set RACKSIM_LONG_TESTS=1";
+    GTEST_SKIP() << "it takes four minutes. Set RACKSIM_LONG_TESTS=1";
   constexpr int truths = 100;
   const SharedScenario small = prometheus_with(16'384, 30).resolve();
-  const Estimate before = outlook_at_scale({}, 400);
+  // The width hangs on a long tail: from 400 draws it is uncertain by 7%.
+  const Estimate before = outlook_at_scale({}, 10'000);
   int held = 0;
   int explained = 0;
   double widths = 0;
@@ -85,6 +86,16 @@ TEST(Calibration, TakesNoFreakDrawForAnExplanation) {
   const Calibration found = calibrate(llama, {{"mtbi_gpu_hours", 70'000}}, {});
   EXPECT_EQ(llama->uncertain.at(found.widening.value().input.value()).name, "faults.mtbi");
   EXPECT_TRUE(found.widening.value().upwards);
+  EXPECT_THAT(found.settings(), ::testing::IsEmpty());
+}
+
+TEST(Calibration, ExplainsAFarOutFigureThatItsDrawsGiveAgain) {
+  const Draft small = prometheus_with(16'384, 30);
+  const Calibration found = calibrate(small.resolve(), {{"mtbi_gpu_hours", 150'000}}, {});
+  ASSERT_FALSE(found.widening);
+  EXPECT_LT(found.figures_drawn.front().high, 100'000);
+  EXPECT_NEAR(mean(run_scenario(small.resolve(found.settings())), "mtbi_gpu_hours"), 150'000,
+              30'000);
 }
 
 TEST(Calibration, StatesValuesForWhichTheObservationIsAUsualRun) {

@@ -23,10 +23,20 @@ std::vector<Value> at_places(const std::vector<Value>& all, std::span<const std:
   return some;
 }
 
+Range spread_of(const Outlook& outlook, const std::string& figure) {
+  Column values(outlook.runs.size());
+  std::ranges::transform(outlook.terms(figure), values.begin(), &Term::value);
+  std::ranges::sort(values);
+  return {percentile(values, 0.05), percentile(values, 0.95)};
+}
+
 class Calibrator {
  public:
   Calibrator(Calibration& found, const Plan& plan, const RunOptions& options)
-      : found_(found), plan_(plan), options_(options) {
+      : found_(found),
+        plan_(plan),
+        options_(options),
+        runs_in_all_(found.runs + central_candidates * runs_of_candidate) {
     constexpr int draws_for_each_run = 25;
     draws_ = draw_inputs(*found.scenario, std::min(draws_for_each_run * found.runs, 100'000));
     for (std::size_t input = 0; input < found.scenario->uncertain.size(); ++input) {
@@ -40,14 +50,20 @@ class Calibrator {
   void run() {
     const Outlook first = run_all({draws_.begin(), draws_.begin() + found_.runs / 3});
     const FigureCloud broad(first, found_.observed);
-    note_what_was_expected(first);
-    // Further out, only freak draws give a figure: a job that stands still has few interruptions.
-    if (100 * broad.runs_beyond() >= broad.runs() && close_in(broad)) return;
+    found_.drawn = draw_inputs(*found_.scenario, 1000);
+    for (const ObservedFigure& observed : found_.observed)
+      found_.figures_drawn.push_back(spread_of(first, observed.figure));
+    const bool is_far_out = 100 * broad.runs_beyond() < broad.runs();
+    if (is_far_out) runs_in_all_ += fewest_kept;
+    if (close_in(broad) && (!is_far_out || kept_draws_repeat_the_figures())) return;
     found_.widening = widening(broad);
     found_.kept.clear();
+    found_.central.clear();
+    found_.spreads_left.clear();
   }
 
  private:
+  static constexpr int fewest_kept = 60;
   static constexpr int central_candidates = 12;
   static constexpr int runs_of_candidate = 6;
 
@@ -55,9 +71,7 @@ class Calibrator {
     check_draws(plan_, draws, options_.most_events);
     Execution execution = options_.execution.in_silence();
     execution.on_progress = [&](int /*done*/, int /*all*/) {
-      if (options_.execution.on_progress)
-        options_.execution.on_progress(++done_,
-                                       found_.runs + central_candidates * runs_of_candidate);
+      if (options_.execution.on_progress) options_.execution.on_progress(++done_, runs_in_all_);
     };
     return run_draws(plan_, std::move(draws), options_.most_events, execution);
   }
@@ -78,14 +92,19 @@ class Calibrator {
     return cloud.holds_observed() && keep(cloud, promising);
   }
 
-  void note_what_was_expected(const Outlook& first) {
-    found_.drawn = draw_inputs(*found_.scenario, 1000);
-    for (const ObservedFigure& observed : found_.observed) {
-      Column values(first.runs.size());
-      std::ranges::transform(first.terms(observed.figure), values.begin(), &Term::value);
-      std::ranges::sort(values);
-      found_.figures_drawn.push_back({percentile(values, 0.05), percentile(values, 0.95)});
+  // A freak draw can give nearly any figure once: a job that stands still has few interruptions.
+  // Run again, such draws scatter far more than all of the ranges do.
+  bool kept_draws_repeat_the_figures() {
+    const Outlook again = run_all({found_.kept.begin(), found_.kept.begin() + fewest_kept});
+    for (std::size_t place = 0; const ObservedFigure& observed : found_.observed) {
+      const Range before = found_.figures_drawn[place++];
+      const Range after = spread_of(again, observed.figure);
+      // A larger figure may scatter more.
+      const double growth =
+          before.high > 0 ? std::max(1.0, observed.value / before.high) : HUGE_VAL;
+      if (after.high - after.low > 2 * growth * (before.high - before.low)) return false;
     }
+    return FigureCloud(again, found_.observed).runs_beyond() > 0;
   }
 
   // The input that has to move furthest, in the least move of all of them that gives the figures.
@@ -113,7 +132,7 @@ class Calibrator {
   bool keep(const FigureCloud& near, const Places& promising) {
     // More would all lie on one side of an unusual figure.
     const std::size_t around = std::min(near.runs() / 4, 2 * near.runs_beyond());
-    const Places nearest = near.nearest_runs(std::clamp<std::size_t>(around, 60, 400));
+    const Places nearest = near.nearest_runs(std::clamp<std::size_t>(around, fewest_kept, 400));
     std::vector<Column> misses;
     std::vector<Column> regressors;
     for (std::size_t figure = 0; figure < near.figures().size(); ++figure) {
@@ -169,6 +188,7 @@ class Calibrator {
   Calibration& found_;
   const Plan& plan_;
   const RunOptions& options_;
+  int runs_in_all_;
   std::vector<InputDraw> draws_;
   std::vector<Column> inputs_;         // The normal scores of the draws.
   std::vector<Column> sorted_inputs_;  // In their own units.
