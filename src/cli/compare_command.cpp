@@ -29,24 +29,21 @@ Grid grid_to_compare(const Arguments& arguments) {
 }
 
 // A key in which the scenarios differ loses its range in all of them, as one that is varied does.
-std::vector<Setting> settings_to_drop_ranges(const std::vector<Draft>& drafts, const Grid& grid) {
+std::vector<std::string> ranges_to_drop(const std::vector<Draft>& drafts, const Grid& grid) {
   if (drafts.size() == 1) return {};
   std::vector<SharedScenario> scenarios;
   scenarios.reserve(drafts.size());
   for (const Draft& draft : drafts) scenarios.push_back(draft.resolve(grid.settings(0)));
-  std::vector<Setting> settings;
-  for (const std::string& key : keys_with_one_sided_ranges(scenarios)) {
-    log_warning(fmt::format(
-        "The scenarios differ in `{}`, and not all give it a range, so the outlook takes each "
-        "one's stated value. To compare ranges, give it one in each.",
-        printable(key)));
-    settings.push_back({"uncertain." + key + "=null"});
-  }
-  return settings;
+  return keys_with_one_sided_ranges(scenarios);
 }
 
+struct PairedPlans {
+  std::vector<NamedPlan> plans;
+  std::vector<std::string> dropped_ranges;
+};
+
 // Each scenario, at each point of --vary. All are checked before any is run.
-std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& options) {
+PairedPlans plan_pairs(const Arguments& arguments, const RunOptions& options) {
   const std::vector<std::string> names = arguments.all("SCENARIO");
   const Grid grid = grid_to_compare(arguments);
   if (arguments.has("--zip") && grid.axes().empty())
@@ -56,7 +53,7 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
   std::vector<Draft> drafts;
   drafts.reserve(names.size());
   for (const std::string& scenario : names) drafts.push_back(draft_of(arguments, scenario));
-  const std::vector<Setting> like_for_like = settings_to_drop_ranges(drafts, grid);
+  const std::vector<std::string> dropped = ranges_to_drop(drafts, grid);
   std::vector<NamedPlan> plans;
   std::set<std::string> shown;
   for (int place = 0; const std::string& scenario : names) {
@@ -68,7 +65,7 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
                                           ? std::vector<Setting>{}
                                           : settings_to_pair_with(*plans.front().plan->scenario);
       for (const Setting& setting : grid.settings(point)) settings.push_back(setting);
-      std::ranges::copy(like_for_like, back_inserter(settings));
+      for (const std::string& key : dropped) settings.push_back({"uncertain." + key + "=null"});
       const std::string values = grid.describe(point);
       const std::string both = values.empty() ? name : join({name, values}, " ");
       try {
@@ -80,7 +77,7 @@ std::vector<NamedPlan> plan_pairs(const Arguments& arguments, const RunOptions& 
       }
     }
   }
-  return plans;
+  return {std::move(plans), dropped};
 }
 
 void refuse_several_currencies(const std::vector<NamedPlan>& plans) {
@@ -109,7 +106,7 @@ void label_by_names(std::vector<Contender>& contenders) {
 ExitStatus compare(const Arguments& arguments) {
   RunOptions options = run_options_of(arguments);
   const bool names_outlook = std::exchange(options.outlook, true);
-  const std::vector<NamedPlan> plans = plan_pairs(arguments, options);
+  const auto [plans, dropped_ranges] = plan_pairs(arguments, options);
   options.outlook = names_outlook || std::ranges::any_of(plans, [](const NamedPlan& named) {
                       return !named.plan->scenario->uncertain.empty();
                     });
@@ -123,7 +120,7 @@ ExitStatus compare(const Arguments& arguments) {
   std::vector<Contender> contenders;
   contenders.reserve(plans.size());
   for (const auto& [name, plan] : plans)
-    contenders.push_back({name, run_with_progress(plan, options)});
+    contenders.push_back({name, run_with_progress(plan, options), {}, dropped_ranges});
   label_by_names(contenders);
   for (const std::string& warning : warnings_on(contenders)) log_warning(warning);
   const Ranking ranking =

@@ -288,7 +288,15 @@ std::string pairing_of(const Result& any) {
 std::vector<std::string> warnings_on(const std::vector<Contender>& contenders) {
   std::vector<std::vector<std::string>> by_scenario;
   by_scenario.reserve(contenders.size());
-  for (const Contender& each : contenders) by_scenario.push_back(each.result.warnings());
+  for (const Contender& each : contenders) {
+    std::vector<std::string>& own = by_scenario.emplace_back(each.result.warnings());
+    for (const std::string& key : each.dropped_ranges) {
+      own.push_back(fmt::format(
+          "The scenarios differ in `{}`, and not all give it a range, so the outlook takes each "
+          "one's stated value. To compare ranges, give it one in each.",
+          printable(key)));
+    }
+  }
   return each_warning_once(
       by_scenario, [&](std::size_t index) { return contenders[index].label; }, "In", "scenario");
 }

@@ -29,6 +29,7 @@ struct Contender {
   std::string name;
   Result result;
   std::string label;  // The scenario's own name, where that tells it from the others.
+  std::vector<std::string> dropped_ranges;  // Keys, which lost them to be compared like for like.
 };
 
 // The keys that have a range in one scenario, and another value but no range in a second. They are

@@ -90,8 +90,9 @@ TEST_F(OutlookCommands, CompareHoldsAnotherValueAgainstTheStatedOneAndNotAgainst
   const std::string compare =
       "compare unsure.yaml slower.yaml --set 'uncertain.job.step={low: 0.9x, high: 1.1x}'";
   EXPECT_EQ(json_of(compare).at("ranking").at(0).at("wins"), 1);
-  EXPECT_THAT(output_of("racksim " + compare + " 2>&1"),
+  EXPECT_THAT(output_of("racksim " + compare + " --html page.html 2>&1"),
               HasSubstr("differ in `job.recovery.restart`"));
+  EXPECT_THAT(output_of("cat page.html"), HasSubstr("not all give it a range"));
   // With the same value, it is the range that is being compared.
   scratch.write("slower.yaml", "extends: unsure.yaml\njob: {recovery: {restart: 10min}}");
   EXPECT_LT(json_of(compare).at("ranking").at(0).at("wins").get<double>(), 0.8);
