@@ -1,5 +1,6 @@
 #include "base/statistics.hpp"
 
+#include <boost/math/distributions/poisson.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/tools/minima.hpp>
@@ -24,6 +25,13 @@ double normal_quantile(double probability) {
 double student_quantile(double probability, double degrees_of_freedom) {
   return quantile(boost::math::students_t_distribution<double, InDouble>(degrees_of_freedom),
                   probability);
+}
+
+int poisson_quantile(double probability, double mean) {
+  namespace policies = boost::math::policies;
+  using RoundingUp = policies::policy<policies::discrete_quantile<policies::integer_round_up>>;
+  return static_cast<int>(quantile(
+      boost::math::poisson_distribution<double, RoundingUp>(std::max(mean, 1e-9)), probability));
 }
 
 double mean_of(std::span<const double> values) {

@@ -14,6 +14,7 @@ inline constexpr Estimate unknown_estimate{unknown, unknown, unknown, unknown, u
 
 double normal_quantile(double probability);
 double student_quantile(double probability, double degrees_of_freedom);
+int poisson_quantile(double probability, double mean);
 
 // The mean is exact when all values are equal.
 double mean_of(std::span<const double> values);

@@ -11,7 +11,7 @@
 #include "support/program.hpp"
 #include "support/scenarios.hpp"
 #include "traces/fitting/trial.hpp"
-#include "traces/forecasting/bursts.hpp"
+#include "traces/forecasting/futures.hpp"
 
 namespace racksim::testing {
 namespace {
@@ -82,6 +82,77 @@ TEST(Forecast, HoldsTheQuartersOfSixRealFleets) {
   EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
 }
 
+// The logarithm of a month's rate, from that of the month before.
+using RateLaw = double (*)(double, const Uniforms&);
+
+// The 90% band of the next quarter's outages, for one who knows the law and the last month's rate.
+Band band_of_one_who_knows(RateLaw law, double level_now, const Random& random) {
+  std::vector<double> counts(1000);
+  for (std::uint64_t future = 0; future < counts.size(); ++future) {
+    double expected = 0;
+    double level = level_now;
+    for (std::uint64_t month = 0; month < 3; ++month) {
+      level = law(level, random.draw({stream_named("future"), future, month}));
+      expected += 30 * std::exp(level);
+    }
+    counts[future] = poisson_quantile(random.draw({stream_named("count"), future})[0], expected);
+  }
+  std::ranges::sort(counts);
+  return {percentile(counts, 0.05), percentile(counts, 0.5), percentile(counts, 0.95)};
+}
+
+void expect_near_the_best_score(const std::string& name, RateLaw law) {
+  constexpr int logs = 200;
+  constexpr int months_before = 18;
+  std::vector<BackTest> tests;
+  std::vector<BackTest> best;
+  for (int seed = 0; seed < logs; ++seed) {
+    const Random random(seed, 1);
+    OutageLog log{.causes = {"outage"}};
+    std::vector<double> levels{0};
+    for (int month = 0; month < months_before + 3; ++month, log.span += days{30}) {
+      levels.push_back(law(levels.back(), random.draw({stream_named("past"), levels.size()})));
+      for (const LoggedOutage& outage :
+           poisson_log(std::exp(levels.back()), 100 * seed + month, 30).outages) {
+        log.outages.push_back({static_cast<int>(log.outages.size() % 1000), 0,
+                               log.span + outage.start, outage.length});
+      }
+    }
+    log.hosts.resize(1000);
+    tests.push_back(back_test(log, months_before * days{30}, a_quarter));
+    best.emplace_back(tests.back()).predicted.outages =
+        band_of_one_who_knows(law, levels[months_before], random);
+  }
+  const BackTestSummary own = sum_up(tests);
+  for (const int held : {own.outages_held, own.means_held}) {
+    EXPECT_GE(held, 0.82 * logs);
+    EXPECT_LE(held, 0.97 * logs);
+  }
+  EXPECT_LE(own.score, 1.5 * sum_up(best).score);
+  const std::string row = fmt::format("| {} | {:.0f}% | {:.0f}% | {:.2f} | {:.2f} |", name,
+                                      100.0 * own.outages_held / logs,
+                                      100.0 * own.means_held / logs, own.score, sum_up(best).score);
+  EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
+}
+
+TEST(Forecast, ScoresNearTheBestOnRatesThatDrift) {
+  expect_near_the_best_score("steps of 0.15", [](double level, const Uniforms& uniforms) {
+    return 0.9 * level + 0.15 * normal_quantile(uniforms[0]);
+  });
+}
+
+TEST(Forecast, ScoresNearTheBestOnRatesThatLurch) {
+  expect_near_the_best_score("steps of 0.6", [](double level, const Uniforms& uniforms) {
+    return 0.9 * level + 0.6 * normal_quantile(uniforms[0]);
+  });
+}
+
+TEST(Forecast, ScoresNearTheBestOnRatesThatJump) {
+  expect_near_the_best_score("a jump a year", [](double level, const Uniforms& uniforms) {
+    return uniforms[0] < 1.0 / 12 ? normal_quantile(uniforms[1]) : level;
+  });
+}
+
 TEST(Forecast, FollowsARateThatHasChanged) {
   OutageLog log = poisson_log(8, 1);
   std::erase_if(log.outages, [](const LoggedOutage& outage) {
@@ -125,14 +196,60 @@ TEST(Forecast, ItsSparesCoverABurstThatIsLikelierThanTheRisk) {
   for (int day = 25; day < 730; day += 60) every_60_days.push_back(day);
   EXPECT_NEAR(forecast_log(log_with_bursts(every_60_days, 60), {{1000, 8}, days{7}}).spares, 66, 4);
   const Forecast after_old_ones = forecast_log(log_with_bursts({50, 170, 300}, 100), a_quarter);
-  EXPECT_NEAR(after_old_ones.spares, 108, 4);
+  // The record comes again with a chance of 12.3%, and three bursts of one size give it a tail
+  // index of 0.5 / 3. So it grows by (12.3 / 5)^(1 / 6) to 116, and some 8 others are down.
+  EXPECT_NEAR(after_old_ones.spares, 124, 4);
   const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + after_old_ones.file,
                                 {"replications=200", "warmup=null"}, {.outlook = true});
-  // The model plays each burst on its own day, and on one of the three 14 other hosts are down.
-  EXPECT_THAT(model.figure("outlook.hosts_down_max").p95,
-              ::testing::AllOf(::testing::Ge(102), ::testing::Le(115)));
+  EXPECT_NEAR(model.figure("outlook.hosts_down_max").p95, after_old_ones.spares, 6);
   // One in two years comes within a week with a chance of 1%.
   EXPECT_LT(forecast_log(log_with_bursts({50}, 100), {{1000, 8}, days{7}}).spares, 20);
+}
+
+// The burst comes again with a chance of 12.3%, and then exceeds 157 hosts in (100 / 157)^2 of
+// cases.
+TEST(Forecast, ItsModelAndItsWarningHaveTheBurstThatItsSparesAllowFor) {
+  const OutageLog log = log_with_bursts({50}, 100);
+  const Forecast forecast = forecast_log(log, a_quarter);
+  EXPECT_NEAR(forecast.spares, 157 + 6, 12);
+  EXPECT_THAT(forecast.warnings, ::testing::Contains(::testing::ContainsRegex(
+                                     "had 10. outages, on day 50\\..* about 1[56].\\.")));
+  const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + forecast.file,
+                                {"replications=200", "warmup=null"}, {.outlook = true});
+  EXPECT_NEAR(model.figure("outlook.hosts_down_max").p95, forecast.spares, 0.1 * forecast.spares);
+  EXPECT_EQ(Futures(log, 1000, days{90}).burst_to_plan_for(1e-6).size(), 1000);
+}
+
+// After a year, the next quarter has the largest burst so far one time in five.
+TEST(Forecast, ItsSparesAllowForABurstBeyondTheRecord) {
+  std::vector<BackTest> tests;
+  for (int seed = 0; seed < 200; ++seed) {
+    OutageLog log = poisson_log(0.5, seed, 450);
+    for (std::uint64_t burst = 0; burst < 10; ++burst) {
+      const Uniforms uniforms = Random(seed, 1).draw({burst});
+      const double size = 25 * std::exp(0.6 * normal_quantile(uniforms[0]));
+      for (int host = 0; host < size; ++host)
+        log.outages.push_back({999 - host, 0, scaled(log.span, uniforms[1]), days{1}});
+    }
+    log.hosts.resize(1000);
+    std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+    tests.push_back(back_test(log, days{360}, a_quarter));
+  }
+  // 190 are expected, with a deviation of 3.
+  EXPECT_NEAR(sum_up(tests).spares_held, 190, 8);
+}
+
+TEST(Forecast, WarnsIfItsSparesFellShortTooOftenInTheLog) {
+  const auto warns = ::testing::Contains(::testing::HasSubstr("missed this log's own past"));
+  OutageLog log = log_with_bursts({}, 0);
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings, ::testing::Not(warns));
+  // Short outages leave the mean of hosts down within its band.
+  for (const auto& [day, size] : {std::pair(300, 18), {480, 50}, {660, 130}}) {
+    for (int host = 0; host < size; ++host)
+      log.outages.push_back({host, 0, days{day}, std::chrono::minutes{10}});
+  }
+  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings, warns);
 }
 
 TEST(Forecast, TakesNoBurstForAChangeOfRate) {

@@ -1,6 +1,8 @@
 #include "traces/forecasting/bursts.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <span>
 
 #include "traces/fitting/parameters.hpp"
@@ -35,6 +37,40 @@ OutageSpan core_of(OutageSpan burst, Duration longest_gap) {
 }
 
 }  // namespace
+
+// The growth of a record has a Pareto tail, whose index is Hill's estimate from the largest bursts.
+// So it is slight if they are all of one size, as those of one power feed are.
+Bursts::Bursts(std::vector<BurstOfOutages> logged, int hosts_of_fleet)
+    : logged_(std::move(logged)), hosts_of_fleet_(hosts_of_fleet) {
+  // Assumed: the longest tail with a finite variance is the limit, and counts as one observation.
+  constexpr double longest_tail = 0.5;
+  constexpr std::size_t most_compared = 6;
+  std::ranges::stable_sort(logged_, std::greater{}, &BurstOfOutages::size);
+  const std::size_t compared = std::clamp<std::size_t>(logged_.size(), 1, most_compared);
+  double sum = longest_tail;
+  for (std::size_t rank = 0; rank + 1 < compared; ++rank) {
+    sum += std::log(static_cast<double>(logged_[rank].size()) /
+                    static_cast<double>(logged_[compared - 1].size()));
+  }
+  tail_index_ = std::min(sum / static_cast<double>(compared), longest_tail);
+}
+
+// The hosts that it spared get outages like those that it had.
+BurstOfOutages Bursts::grown_record(double share) const {
+  const BurstOfOutages& record = logged_.front();
+  std::set<int> struck;
+  for (const LoggedOutage& outage : record) struck.insert(outage.host);
+  const auto more = static_cast<std::size_t>(std::min<double>(
+      std::round((std::pow(share, -tail_index_) - 1) * static_cast<double>(record.size())),
+      std::max(hosts_of_fleet_ - static_cast<int>(struck.size()), 0)));
+  BurstOfOutages grown = record;
+  int host = 0;
+  for (std::size_t added = 0; added < more; ++added) {
+    while (struck.contains(host)) ++host;
+    grown.emplace_back(record[added * record.size() / more]).host = host++;
+  }
+  return grown;
+}
 
 SplitLog split_off_bursts(const OutageLog& log) {
   const std::vector<LoggedOutage> faults = faults_in(log);

@@ -10,6 +10,23 @@ namespace racksim {
 
 using BurstOfOutages = std::vector<LoggedOutage>;
 
+// A log's largest burst is only the record so far. After two quarters, the third has the largest
+// of all three one time in three.
+class Bursts {
+ public:
+  Bursts(std::vector<BurstOfOutages> logged, int hosts_of_fleet);
+
+  // The record comes first.
+  const std::vector<BurstOfOutages>& logged() const { return logged_; }
+  // The record at the size that this share of its returns exceed.
+  BurstOfOutages grown_record(double share) const;
+
+ private:
+  std::vector<BurstOfOutages> logged_;
+  int hosts_of_fleet_;
+  double tail_index_;
+};
+
 struct SplitLog {
   OutageLog usual;  // Without the bursts. It still has an outage.
   std::vector<BurstOfOutages> bursts;

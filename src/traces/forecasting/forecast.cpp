@@ -119,19 +119,38 @@ void refuse_if_too_short(const OutageLog& log, Duration horizon) {
                   spelled(log.span), spelled(horizon), spelled(scaled(log.span, 0.66))));
 }
 
-std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Forecast& forecast) {
+void warn_of_grown_burst(const Futures& futures, double risk, std::vector<std::string>& warnings) {
+  if (futures.bursts().logged().empty()) return;
+  const BurstOfOutages& record = futures.bursts().logged().front();
+  const std::ptrdiff_t planned = std::ssize(futures.burst_to_plan_for(risk));
+  if (planned == std::ssize(record)) return;
+  warnings.push_back(
+      fmt::format("The log's largest burst had {}, on day {:.0f}. The log is too short to rule out "
+                  "a larger one, so the "
+                  "spares allow for about {}. That growth is partly assumed.",
+                  counted(std::ssize(record), "outage"), to_hours(record.front().start) / 24,
+                  with_commas(planned)));
+}
+
+std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Futures& futures,
+                                              const Forecast& forecast) {
   std::vector<std::string> warnings;
   const BackTestSummary past = sum_up(forecast.back_tests);
   if (past.windows == 0)
     warnings.emplace_back(
         "The log is too short to test the forecast on its own past. That takes two and a half "
         "horizons.");
-  // A true 90% band misses so often in about one log of a hundred.
-  const double most_misses = 0.1 * past.windows + 2.5 * std::sqrt(0.09 * past.windows) + 0.5;
-  if (past.windows - std::min(past.outages_held, past.means_held) > most_misses)
+  // A true forecast misses so often in about one log of a hundred.
+  const auto misses_too_often = [&](int held, double chance) {
+    const double expected = chance * past.windows;
+    return past.windows - held > expected + 2.5 * std::sqrt(expected * (1 - chance)) + 0.5;
+  };
+  if (misses_too_often(std::min(past.outages_held, past.means_held), 0.1) ||
+      misses_too_often(past.spares_held, forecast.options.risk))
     warnings.emplace_back(
-        "The bands missed this log's own past more often than chance explains. Plan with more "
+        "The forecast missed this log's own past more often than chance explains. Plan with more "
         "room.");
+  warn_of_grown_burst(futures, forecast.options.risk, warnings);
   warn_of_silence(log, warnings);
   if (log.given_repair)
     warnings.emplace_back(
@@ -153,7 +172,7 @@ double BackTest::score() const {
 }
 
 BackTest back_test(const OutageLog& log, Duration origin, const ForecastOptions& options) {
-  const Futures futures(log_until(log, origin), options.horizon);
+  const Futures futures(log_until(log, origin), options.fleet.hosts, options.horizon);
   const Duration end = origin + options.horizon;
   const auto outages = std::ranges::count_if(log.outages, [&](const LoggedOutage& outage) {
     return outage.start > origin && outage.start <= end;
@@ -179,7 +198,7 @@ BackTestSummary sum_up(const std::vector<BackTest>& tests) {
 Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
   refuse_unusable_log_or_fleet(log, options.fleet);
   refuse_if_too_short(log, options.horizon);
-  const Futures futures(log, options.horizon);
+  const Futures futures(log, options.fleet.hosts, options.horizon);
   Forecast forecast{options, futures_for(futures, 5000, 1e7), futures.open_outages()};
   Drawn drawn = draw_futures(futures, forecast.futures, options);
   forecast.figures = bands_of(drawn.figures);
@@ -187,7 +206,7 @@ Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
   for (const std::vector<double>& hosts : drawn.hosts_down)
     forecast.hosts_down.push_back(band_of_counts(hosts));
   forecast.back_tests = back_tests_of(log, options);
-  forecast.warnings = warnings_on_forecast(log, forecast);
+  forecast.warnings = warnings_on_forecast(log, futures, forecast);
   forecast.file = forecast_model(futures, std::move(drawn.factors), options);
   return forecast;
 }

@@ -70,7 +70,7 @@ std::string today_text(int hosts_down) {
 std::string forecast_model(const Futures& futures, FutureFactors factors,
                            const ForecastOptions& options) {
   const OutageLog& recent = futures.recent();
-  const OutageLog played = futures.with_bursts();
+  const OutageLog played = futures.with_bursts(options.risk);
   const Factor rate =
       factor_of(std::move(factors.rate), variance_from_blocks(futures, options.horizon));
   const Factor repair = factor_of(std::move(factors.repair), 0);

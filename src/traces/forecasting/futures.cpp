@@ -1,7 +1,5 @@
 #include "traces/forecasting/futures.hpp"
 
-#include <boost/math/distributions/poisson.hpp>
-
 #include <algorithm>
 #include <cmath>
 
@@ -20,6 +18,14 @@ LoggedOutage as_ended(LoggedOutage outage, const RepairTimes& repair) {
   outage.length = repair.length_of(outage);
   outage.open = false;
   return outage;
+}
+
+std::vector<BurstOfOutages> as_ended(std::vector<BurstOfOutages> bursts,
+                                     const RepairTimes& repair) {
+  for (BurstOfOutages& burst : bursts) {
+    for (LoggedOutage& outage : burst) outage = as_ended(outage, repair);
+  }
+  return bursts;
 }
 
 // The last four horizons, or the time of the last 200 outages if that is longer.
@@ -105,41 +111,31 @@ OutageLog at_steady_levels(OutageLog recent, std::span<const double> rates,
   return recent;
 }
 
-int poisson_count(double mean, double uniform) {
-  namespace policies = boost::math::policies;
-  using RoundingUp = policies::policy<policies::discrete_quantile<policies::integer_round_up>>;
-  return static_cast<int>(quantile(
-      boost::math::poisson_distribution<double, RoundingUp>(std::max(mean, 1e-9)), uniform));
-}
-
 }  // namespace
 
-Futures::Futures(const OutageLog& log, Duration horizon)
-    : Futures(split_off_bursts(log), horizon, fit_repair_times(faults_in(log))) {
+Futures::Futures(const OutageLog& log, int hosts, Duration horizon)
+    : Futures(split_off_bursts(log), hosts, horizon, fit_repair_times(faults_in(log))) {
   for (const LoggedOutage& outage : log.outages) {
     if (outage.open) ages_of_open_.push_back(outage.length);
   }
 }
 
-Futures::Futures(SplitLog log, Duration horizon, RepairTimes repair)
+Futures::Futures(SplitLog log, int hosts, Duration horizon, RepairTimes repair)
     : span_(log.usual.span),
       horizon_(horizon),
       period_(horizon / periods_in_horizon),
       repair_(std::move(repair)),
       recent_(recent_part(log.usual, repair_, horizon)),
-      bursts_(std::move(log.bursts)),
+      bursts_(as_ended(std::move(log.bursts), repair_), hosts),
       counts_(counts_by_period(log.usual, period_)),
       rate_(WanderingLevel::of_counts(counts_, period_)),
       repair_level_(WanderingLevel::of_readings(
           repairs_by_period(log.usual, recent_, repair_, period_), period_)) {
   recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
-  for (BurstOfOutages& burst : bursts_) {
-    for (LoggedOutage& outage : burst) outage = as_ended(outage, repair_);
-  }
 }
 
-OutageLog Futures::with_bursts() const {
-  if (bursts_.empty()) return recent_;
+OutageLog Futures::with_bursts(double risk) const {
+  if (bursts_.logged().empty()) return recent_;
   OutageLog log{.causes = recent_.causes, .span = span_};
   for (Duration turn{}; turn < span_; turn += recent_.span) {
     for (LoggedOutage outage : recent_.outages) {
@@ -147,9 +143,15 @@ OutageLog Futures::with_bursts() const {
       if (outage.start < span_) log.outages.push_back(outage);
     }
   }
-  for (const BurstOfOutages& burst : bursts_) std::ranges::copy(burst, back_inserter(log.outages));
+  std::ranges::copy(burst_to_plan_for(risk), back_inserter(log.outages));
+  for (const BurstOfOutages& burst : std::span(bursts_.logged()).subspan(1))
+    std::ranges::copy(burst, back_inserter(log.outages));
   std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
   return log;
+}
+
+BurstOfOutages Futures::burst_to_plan_for(double risk) const {
+  return bursts_.grown_record(std::min(risk * to_seconds(span_) / to_seconds(horizon_), 1.0));
 }
 
 double Futures::usual_outages() const {
@@ -169,7 +171,7 @@ Future Futures::draw(std::uint64_t number) const {
       expected / usual_outages(),
       std::min(repair_level_.draw_next(periods_in_horizon, random, stream_named("repair")),
                most_growth),
-      poisson_count(expected, random.draw({stream_named("count")})[0])};
+      poisson_quantile(random.draw({stream_named("count")})[0], expected)};
   add_outages(future, random);
   add_bursts(future, random);
   for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
@@ -220,17 +222,19 @@ void Futures::add_outages(Future& future, const Random& random) const {
 
 // Each of the log's may come again, at any time.
 void Futures::add_bursts(Future& future, const Random& random) const {
-  if (bursts_.empty()) return;
-  const double expected = future.rate_factor * static_cast<double>(bursts_.size()) *
+  const std::vector<BurstOfOutages>& logged = bursts_.logged();
+  if (logged.empty()) return;
+  const double expected = future.rate_factor * static_cast<double>(logged.size()) *
                           to_seconds(horizon_) / to_seconds(span_);
-  const auto count =
-      static_cast<std::uint64_t>(poisson_count(expected, random.draw({stream_named("bursts")})[0]));
+  const auto count = static_cast<std::uint64_t>(
+      poisson_quantile(random.draw({stream_named("bursts")})[0], expected));
   for (std::uint64_t number = 0; number < count; ++number) {
     const Uniforms uniforms = random.draw({stream_named("burst"), number});
-    const BurstOfOutages& burst = bursts_[pick(uniforms[0], static_cast<int>(bursts_.size()))];
-    const Duration shift = scaled(horizon_, uniforms[1]) - burst.front().start;
-    for (const LoggedOutage& outage : burst) {
-      if (outage.start + shift >= horizon_) break;
+    const int rank = pick(uniforms[0], static_cast<int>(logged.size()));
+    const Duration shift = scaled(horizon_, uniforms[1]) - logged[rank].front().start;
+    for (const LoggedOutage& outage :
+         rank == 0 ? bursts_.grown_record(uniforms[2]) : logged[rank]) {
+      if (outage.start + shift >= horizon_) continue;
       future.down.push_back(
           {.start = outage.start + shift, .length = scaled(outage.length, future.repair_factor)});
       ++future.outages;

@@ -21,21 +21,25 @@ struct Future {
 class Futures {
  public:
   // At least one outage has to begin within the log.
-  Futures(const OutageLog& log, Duration horizon);
+  Futures(const OutageLog& log, int hosts, Duration horizon);
 
   Future draw(std::uint64_t number) const;
 
   // The end of the log, from which the futures take their outages. Open ones have their likely
   // lengths, and the changes of level are evened out. It lacks the bursts.
   const OutageLog& recent() const { return recent_; }
-  // That, repeated for as long as the log lasted, with the bursts in their places.
-  OutageLog with_bursts() const;
+  // That, repeated for as long as the log lasted, with the bursts in their places. The largest is
+  // the one to plan for.
+  OutageLog with_bursts(double risk) const;
+  const Bursts& bursts() const { return bursts_; }
+  // The record, at the size that a horizon exceeds with the chance `risk`. There has to be a burst.
+  BurstOfOutages burst_to_plan_for(double risk) const;
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
   double usual_outages() const;
 
  private:
-  Futures(SplitLog log, Duration horizon, RepairTimes repair);
+  Futures(SplitLog log, int hosts, Duration horizon, RepairTimes repair);
 
   Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
@@ -46,7 +50,7 @@ class Futures {
   Duration period_;
   RepairTimes repair_;
   OutageLog recent_;
-  std::vector<BurstOfOutages> bursts_;
+  Bursts bursts_;
   std::vector<Duration> ages_of_open_;
   std::vector<double> counts_;  // Of each period.
   WanderingLevel rate_;
