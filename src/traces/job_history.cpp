@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/regression.hpp"
 #include "base/statistics.hpp"
@@ -29,7 +28,9 @@ std::string spell_seconds(double seconds) {
 }
 
 // A history does not tell detection from recovery. So detection stays the scenario's, but for at
-// most half of a stop, and the rest of a stop is the restart or the replicas' stall.
+// most half of the shortest stops, and their rest is the restart or the replicas' stall. What other
+// causes take longer is their detection: a fault that came in that time is not in the history, so
+// it must not start the stop over.
 class HistoryModeller {
  public:
   HistoryModeller(const OutageLog& history, const Plan& plan)
@@ -59,15 +60,19 @@ class HistoryModeller {
   }
 
   JobHistoryModel take() {
-    // A rare cause with short stops must not decide how all others are split.
-    double shortest = model_.mean_stop_seconds;
-    for (const HistoricCause& cause : model_.causes) {
-      if (10 * cause.interruptions >= std::ssize(all_stops_))
-        shortest = std::min(shortest, cause.mean_stop_seconds);
+    // Rare causes with short stops must not decide how all others are split.
+    std::vector<HistoricCause> by_stop = model_.causes;
+    std::ranges::stable_sort(by_stop, {}, &HistoricCause::mean_stop_seconds);
+    double stops = 0;
+    double seconds = 0;
+    for (auto cause = by_stop.begin(); 10 * stops < static_cast<double>(all_stops_.size());
+         ++cause) {
+      stops += static_cast<double>(cause->interruptions);
+      seconds += static_cast<double>(cause->interruptions) * cause->mean_stop_seconds;
+      longest_pooled_ = cause->mean_stop_seconds;
     }
-    detect_ = std::min(to_seconds(recovery_.detect), shortest / 2);
-    // Replicas have one stall for all causes, so the longer stops are longer in their detection.
-    recovering_ = (has_replicas() ? shortest : model_.mean_stop_seconds) - detect_;
+    detect_ = std::min(to_seconds(recovery_.detect), seconds / stops / 2);
+    recovering_ = seconds / stops - detect_;
     set_faults();
     set_recovery();
     return std::move(model_);
@@ -88,6 +93,8 @@ class HistoryModeller {
     const auto factor = [&](double share) {
       return boost::math::gamma_p_inv(count + 0.5, share) / count;
     };
+    // One stop alone is taken to be exponential.
+    variance_of_total_ += count * variance_of(stops) + std::pow(mean_of(stops), 2);
     model_.causes.push_back({name,
                              std::ssize(stops),
                              gpu_hours() / count,
@@ -104,44 +111,17 @@ class HistoryModeller {
     return count / std::max(span_ - count * blind, span_ / 100);
   }
 
-  // Against the mean of all causes. Replicas have none.
-  double factor_of(const HistoricCause& cause) const {
-    if (has_replicas() || recovering_ == 0) return 1;
-    return std::clamp((cause.mean_stop_seconds - detect_) / recovering_, 0.001, 1000.0);
+  double detect_of(const HistoricCause& cause) const {
+    return cause.mean_stop_seconds > longest_pooled_ ? cause.mean_stop_seconds - recovering_
+                                                     : detect_;
   }
 
-  // What an interruption spends on recoveries that take `seconds` times their factor. A further
-  // fault cuts one short and starts it over, with the higher factor of the two.
-  double time_recovering(double seconds) const {
-    const double rate = faults_per_second();
-    std::map<double, double> shares;  // By factor.
-    for (const HistoricCause& cause : model_.causes)
-      shares[factor_of(cause)] +=
-          static_cast<double>(cause.interruptions) / static_cast<double>(all_stops_.size());
-    // These count the interruptions that follow from one that finds the job training.
-    double interruptions = 0;
-    double all_cut_short = 0;
-    double lower_share = 0;
-    for (const auto& [factor, share] : shares) {
-      lower_share += share;
-      const double cut_short = -std::expm1(-rate * seconds * factor);
-      const double own = share * (1 + all_cut_short) / std::max(1 - cut_short * lower_share, 1e-9);
-      interruptions += own;
-      all_cut_short += own * cut_short;
-    }
-    return all_cut_short / interruptions / rate;
-  }
-
-  // The time to give a recovery so that it takes as long as in the history.
+  // The time to give a recovery so that it takes as long as in the history, although a further
+  // fault may cut it short.
   double time_to_state() const {
-    double seconds = recovering_;
-    if (starts_over() && seconds > 0) {
-      seconds *= std::exp(argument_of_minimum(
-          [&](double logarithm) {
-            return std::abs(time_recovering(recovering_ * std::exp(logarithm)) - recovering_);
-          },
-          -2, 2));
-    }
+    const double rate = faults_per_second();
+    const double seconds =
+        starts_over() ? -std::log(std::max(1 - rate * recovering_, 0.001)) / rate : recovering_;
     const double restore =
         has_replicas() ? 0 : job_.training.restore_bytes / plan_.layout.network.storage_bandwidth;
     return std::max(seconds - restore, 1e-3);
@@ -166,11 +146,7 @@ class HistoryModeller {
                                                ->find(known->name)
                                                ->find("repair")));
       }
-      if (has_replicas()) {
-        set(key + ".detect", spell_seconds(cause.mean_stop_seconds - recovering_));
-      } else {
-        set(key + ".restart_factor", spell_value(factor_of(cause), Dimension::number, 4));
-      }
+      if (model_.causes.size() > 1) set(key + ".detect", spell_seconds(detect_of(cause)));
       set("uncertain." + key + ".scale",
           fmt::format("{{low: {:.3g}, high: {:.3g}}}", cause.rate_factors.low,
                       cause.rate_factors.high));
@@ -180,8 +156,8 @@ class HistoryModeller {
   // The history's stops already hold the recoveries that failed.
   void set_recovery() {
     const auto key = [&](const std::string& part) { return job_.given->key("recovery." + part); };
-    has_replicas() ? set("uncertain." + key("detect"), "null")
-                   : set(key("detect"), spell_seconds(detect_));
+    model_.causes.size() > 1 ? set("uncertain." + key("detect"), "null")
+                             : set(key("detect"), spell_seconds(detect_));
     set(key(has_replicas() ? "replica.fails" : "restart_fails"), "0%");
     const double seconds = time_to_state();
     if (has_replicas()) set_stop(key("replica.stall"), recovery_.replica.value().stall, seconds);
@@ -199,11 +175,7 @@ class HistoryModeller {
           {.amount = seconds / to_seconds(stated.at(job_.training.gpus)), .is_factor = true}, {});
     }
     set(stop, stated.is_fixed() ? spell_seconds(seconds) : to_yaml_line(*node_at(document, stop)));
-    // The error of the mean stop. One stop alone is taken to be exponential.
-    const double error =
-        std::sqrt((variance_of(all_stops_) +
-                   std::pow(model_.mean_stop_seconds, 2) / static_cast<double>(all_stops_.size())) /
-                  static_cast<double>(all_stops_.size()));
+    const double error = std::sqrt(variance_of_total_) / static_cast<double>(all_stops_.size());
     const double factor = std::min(1 + normal_quantile(0.95) * error / seconds, 5.0);
     set("uncertain." + stop,
         fmt::format("{{low: {:.3g}x, high: {:.3g}x, group: stops}}", 1 / factor, factor));
@@ -214,6 +186,8 @@ class HistoryModeller {
   const Recovery& recovery_;
   double span_;  // This and the other times are in seconds.
   Column all_stops_;
+  double variance_of_total_ = 0;  // Of the time stopped, for the counts as they are.
+  double longest_pooled_ = 0;     // The causes with stops up to this long share their mean.
   double detect_ = 0;
   double recovering_ = 0;
   JobHistoryModel model_;

@@ -194,6 +194,45 @@ TEST_F(CalibrateCommand, AHistoryGivesTheInterruptionsAndTheStopsOfEachCause) {
   }
 }
 
+// A fault in a long stop is not in the history, so it must neither prolong the stop nor pay for it.
+TEST_F(CalibrateCommand, AHistoryChargesEachCauseForItsOwnStops) {
+  scratch.write("h.csv", history_with("Start;Minutes lost;Reason", false));
+  output_of(
+      "racksim calibrate prometheus-32k --set duration=500h --set job.recovery.replica=null "
+      "--history h.csv --to '2026-03-21 20:00' -o ours.yaml");
+  const Json ledger =
+      json_of("run ours.yaml --set 'faults.classes.Bad cable.scale=0'").at("ledger");
+  // What is left are 2,000 minutes of stops for each 26,000 of training.
+  EXPECT_NEAR(
+      ledger.at("detect").at("mean").get<double>() + ledger.at("restart").at("mean").get<double>(),
+      2000.0 / 28'000, 0.003);
+}
+
+TEST_F(CalibrateCommand, AHistoryKeepsItsTotalWhereRareCausesHaveShortStops) {
+  std::string rows = "start,minutes lost,cause\n";
+  for (int stop = 0; stop < 100; ++stop) {
+    rows += fmt::format("2026-03-{:02} {:02}:00,{}\n", 1 + stop / 4, 6 * (stop % 4),
+                        stop % 2 == 0 ? "60,fan" : fmt::format("1,rare {}", stop % 20));
+  }
+  scratch.write("h.csv", rows);
+  output_of(
+      "racksim calibrate prometheus-32k --set duration=600h --history h.csv --to 2026-03-26 -o "
+      "ours.yaml");
+  const Json ledger = json_of("run ours.yaml").at("ledger");
+  EXPECT_NEAR(
+      ledger.at("detect").at("mean").get<double>() + ledger.at("restart").at("mean").get<double>(),
+      50 * 61.0 / 60 / 600, 0.005);
+}
+
+TEST_F(CalibrateCommand, WarnsOfAnInputThatItMovedBeyondItsRange) {
+  const std::string calibrate =
+      "racksim calibrate prometheus-32k --set job.gpus=4096 --set duration=10d --replications 30 "
+      "--observed ";
+  EXPECT_THAT(output_of(calibrate + "mtbi_gpu_hours=15000 | tr '\\n' ' '"),
+              HasSubstr("moved faults.mtbi beyond"));
+  EXPECT_THAT(output_of(calibrate + "mtbi_gpu_hours=50000"), Not(HasSubstr("unusual")));
+}
+
 TEST_F(CalibrateCommand, AHistoryOfLongStallsLeavesReplicasWorthSomething) {
   scratch.write("h.csv", history_with("Start;Minutes lost;Reason", false));
   output_of("racksim calibrate prometheus-32k --set duration=500h --history h.csv -o ours.yaml");

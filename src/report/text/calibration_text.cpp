@@ -81,6 +81,24 @@ std::string inputs_text(const Calibration& calibration) {
   return text;
 }
 
+std::string warning_of_moved_inputs(const Calibration& calibration) {
+  std::vector<std::string> moved;
+  for (std::size_t input = 0; input < calibration.central.size(); ++input) {
+    const double middle = spread_among(calibration.kept, input)[1].amount;
+    const std::array<RangeValue, 3> before = spread_among(calibration.drawn, input);
+    if (middle < before[0].amount || middle > before[2].amount)
+      moved.push_back(calibration.scenario->uncertain[input].name);
+  }
+  if (moved.empty()) return "";
+  return wrap(fmt::format("Warning: the figures are unusual for this scenario, and moved {} beyond "
+                          "the earlier P5 to "
+                          "P95. Check that against what you know, since a cause that the scenario "
+                          "lacks would look the same.",
+                          join(moved, " and ")),
+              "") +
+         "\n";
+}
+
 }  // namespace
 
 std::string verdict_on_input(const Calibration& calibration, std::size_t input) {
@@ -123,7 +141,8 @@ std::string calibration_text(const CalibrationReport& report) {
                      counted(calibration->runs, "draw"), with_commas(std::ssize(calibration->kept)),
                      round_quantity(to_seconds(calibration->scenario->duration), Dimension::time)),
                  "") +
-            "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n";
+            "\n" + observed_table(*calibration, report.rerun) + inputs_text(*calibration) + "\n" +
+            warning_of_moved_inputs(*calibration);
   }
   const Result& rerun = report.rerun.value();
   if (const double waiting = rerun.figure("ledger.waiting").mean;
