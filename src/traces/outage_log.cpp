@@ -91,6 +91,15 @@ std::int64_t LogReading::rows_kept() const {
   return kept;
 }
 
+// A day has 23 to 25 hours where the clocks change.
+bool are_only_days(std::span<const Duration> times) {
+  using namespace std::chrono_literals;
+  return std::ranges::adjacent_find(times, [](Duration earlier, Duration later) {
+           const Duration gap = later - earlier;
+           return gap % 1h != no_time || (gap + 1h) % 24h > 2h || (gap > no_time && gap < 23h);
+         }) == times.end();
+}
+
 OutageLog read_outage_log(const std::vector<std::string>& paths, const LogOptions& options) {
   return LogReader(options).read(paths);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,9 @@ struct OutageLog {
   std::vector<LoggedStop> planned_stops;
   LogReading reading;
 };
+
+// Whether these times, which are in order, are dates without a time of day.
+bool are_only_days(std::span<const Duration> times);
 
 struct LogOptions {
   enum class DateOrder { day_first, month_first };

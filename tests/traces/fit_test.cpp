@@ -93,7 +93,17 @@ TEST(Fit, KaplanMeierPassesAnOpenOutagesWeightToTheLongerOnes) {
                       {{0, 0, 0h, 1h}, {1, 0, 1h, 4h}, {2, 0, 2h, 6h}, {3, 0, 8h, 2h, true}},
                       10h};
   EXPECT_NEAR(fit_repair_times(log.outages).mean_hours(), 1 * 0.25 + (4 + 6) * 0.375, 1e-9);
-  EXPECT_EQ(fit_repair_times(log.outages).completed(2h), 5h);
+  EXPECT_EQ(fit_repair_times(log.outages).completed(log.outages).back().length, 5h);
+}
+
+TEST(Fit, OutagesThatAreOpenTogetherDoNotEndTogether) {
+  const RepairTimes repair{.hours = {1, 4, 6, 20}};
+  std::vector<Duration> lengths;
+  for (const LoggedOutage& outage :
+       repair.completed(std::vector(300, LoggedOutage{0, 0, 0h, 2h, true})))
+    lengths.push_back(outage.length);
+  for (const Duration length : {4h, 6h, 20h})
+    EXPECT_LE(std::abs(std::ranges::count(lengths, length) - 100), 3);
 }
 
 TEST(Fit, RecoversLifetimes) {

@@ -12,146 +12,10 @@
 #include "support/scenarios.hpp"
 #include "traces/fitting/trial.hpp"
 #include "traces/forecasting/futures.hpp"
+#include "traces/poisson_log.hpp"
 
 namespace racksim::testing {
 namespace {
-
-using std::chrono::days;
-
-const ForecastOptions a_quarter{{1000, 8}, days{90}};
-
-// Each outage has a host of its own, and lasts a day on average.
-OutageLog poisson_log(double each_day, int seed, int length_in_days = 3 * 365) {
-  OutageLog log{.causes = {"outage"}, .span = days{length_in_days}};
-  const Random random(seed, 0);
-  for (Duration at{};;) {
-    const Uniforms uniforms = random.draw({0, log.outages.size()});
-    at += from_hours(-24 * std::log(uniforms[0]) / each_day);
-    if (at >= log.span) break;
-    const Duration length = from_hours(-24 * std::log(uniforms[1]));
-    log.outages.push_back({static_cast<int>(log.outages.size() % 1000), 0, at,
-                           std::min(length, log.span - at), at + length > log.span});
-  }
-  log.hosts.resize(std::min<std::size_t>(log.outages.size(), 1000));
-  return log;
-}
-
-TEST(Forecast, IsAtMostTwiceAsWideAsPoissonsOnASteadyLog) {
-  double widest = 0;
-  std::vector<BackTest> tests;
-  for (const double each_day : {0.2, 2.0, 20.0}) {
-    for (int seed = 0; seed < 10; ++seed) {
-      const BackTest& test = tests.emplace_back(
-          back_test(poisson_log(each_day, seed, 3 * 365 + 90), days{3 * 365}, a_quarter));
-      const Band& band = test.predicted.outages;
-      widest = std::max(
-          widest, (band.p95 - band.p5) / (2 * normal_quantile(0.95) * std::sqrt(90 * each_day)));
-    }
-  }
-  EXPECT_LE(widest, 2);
-  EXPECT_GE(sum_up(tests).outages_held, 25);
-  EXPECT_GE(sum_up(tests).means_held, 25);
-  const std::string words = fmt::format("at most {:.2f} times as wide as Poisson's", widest);
-  EXPECT_NE(read_file(source_path("docs/validation.md")).find(words), std::string::npos) << words;
-}
-
-TEST(Forecast, HoldsTheQuartersOfSixRealFleets) {
-  const char* const folder = std::getenv("RACKSIM_LANL_LOGS");
-  const char* const trace = std::getenv("RACKSIM_INFINITEHBD_TRACE");
-  if (folder == nullptr || trace == nullptr)
-    GTEST_SKIP() << "set RACKSIM_LANL_LOGS and RACKSIM_INFINITEHBD_TRACE";
-  std::vector<BackTest> tests;
-  for (const auto& [system, hosts] :
-       {std::pair(3, 128), {8, 164}, {9, 256}, {12, 512}, {18, 1024}}) {
-    const OutageLog log = read_outage_log({fmt::format("{}/system-{}.csv", folder, system)}, {});
-    for (Duration origin = days{180}; origin + days{90} <= log.span; origin += days{90})
-      tests.push_back(back_test(log, origin, {{hosts, 1}, days{90}}));
-  }
-  for (const int day : {170, 255})
-    tests.push_back(back_test(read_outage_log({trace}, {}), days{day}, {{400, 8}, days{90}}));
-  const BackTestSummary all = sum_up(tests);
-  ASSERT_EQ(all.windows, 44);
-  for (const int held : {all.outages_held, all.means_held}) {
-    EXPECT_GE(held / 44.0, 0.82);
-    EXPECT_LE(held / 44.0, 0.97);
-  }
-  EXPECT_LE(all.score, 2.6);
-  const std::string row =
-      fmt::format("| `forecast` | {:.0f}% | {:.0f}% | {:.2f} | {:.0f}% |", all.outages_held / 0.44,
-                  all.means_held / 0.44, all.score, all.spares_held / 0.44);
-  EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
-}
-
-// The logarithm of a month's rate, from that of the month before.
-using RateLaw = double (*)(double, const Uniforms&);
-
-// The 90% band of the next quarter's outages, for one who knows the law and the last month's rate.
-Band band_of_one_who_knows(RateLaw law, double level_now, const Random& random) {
-  std::vector<double> counts(1000);
-  for (std::uint64_t future = 0; future < counts.size(); ++future) {
-    double expected = 0;
-    double level = level_now;
-    for (std::uint64_t month = 0; month < 3; ++month) {
-      level = law(level, random.draw({stream_named("future"), future, month}));
-      expected += 30 * std::exp(level);
-    }
-    counts[future] = poisson_quantile(random.draw({stream_named("count"), future})[0], expected);
-  }
-  std::ranges::sort(counts);
-  return {percentile(counts, 0.05), percentile(counts, 0.5), percentile(counts, 0.95)};
-}
-
-void expect_near_the_best_score(const std::string& name, RateLaw law) {
-  constexpr int logs = 200;
-  constexpr int months_before = 18;
-  std::vector<BackTest> tests;
-  std::vector<BackTest> best;
-  for (int seed = 0; seed < logs; ++seed) {
-    const Random random(seed, 1);
-    OutageLog log{.causes = {"outage"}};
-    std::vector<double> levels{0};
-    for (int month = 0; month < months_before + 3; ++month, log.span += days{30}) {
-      levels.push_back(law(levels.back(), random.draw({stream_named("past"), levels.size()})));
-      for (const LoggedOutage& outage :
-           poisson_log(std::exp(levels.back()), 100 * seed + month, 30).outages) {
-        log.outages.push_back({static_cast<int>(log.outages.size() % 1000), 0,
-                               log.span + outage.start, outage.length});
-      }
-    }
-    log.hosts.resize(1000);
-    tests.push_back(back_test(log, months_before * days{30}, a_quarter));
-    best.emplace_back(tests.back()).predicted.outages =
-        band_of_one_who_knows(law, levels[months_before], random);
-  }
-  const BackTestSummary own = sum_up(tests);
-  for (const int held : {own.outages_held, own.means_held}) {
-    EXPECT_GE(held, 0.82 * logs);
-    EXPECT_LE(held, 0.97 * logs);
-  }
-  EXPECT_LE(own.score, 1.5 * sum_up(best).score);
-  const std::string row = fmt::format("| {} | {:.0f}% | {:.0f}% | {:.2f} | {:.2f} |", name,
-                                      100.0 * own.outages_held / logs,
-                                      100.0 * own.means_held / logs, own.score, sum_up(best).score);
-  EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
-}
-
-TEST(Forecast, ScoresNearTheBestOnRatesThatDrift) {
-  expect_near_the_best_score("steps of 0.15", [](double level, const Uniforms& uniforms) {
-    return 0.9 * level + 0.15 * normal_quantile(uniforms[0]);
-  });
-}
-
-TEST(Forecast, ScoresNearTheBestOnRatesThatLurch) {
-  expect_near_the_best_score("steps of 0.6", [](double level, const Uniforms& uniforms) {
-    return 0.9 * level + 0.6 * normal_quantile(uniforms[0]);
-  });
-}
-
-TEST(Forecast, ScoresNearTheBestOnRatesThatJump) {
-  expect_near_the_best_score("a jump a year", [](double level, const Uniforms& uniforms) {
-    return uniforms[0] < 1.0 / 12 ? normal_quantile(uniforms[1]) : level;
-  });
-}
 
 TEST(Forecast, FollowsARateThatHasChanged) {
   OutageLog log = poisson_log(8, 1);
@@ -196,9 +60,9 @@ TEST(Forecast, ItsSparesCoverABurstThatIsLikelierThanTheRisk) {
   for (int day = 25; day < 730; day += 60) every_60_days.push_back(day);
   EXPECT_NEAR(forecast_log(log_with_bursts(every_60_days, 60), {{1000, 8}, days{7}}).spares, 66, 4);
   const Forecast after_old_ones = forecast_log(log_with_bursts({50, 170, 300}, 100), a_quarter);
-  // The record comes again with a chance of 12.3%, and three bursts of one size give it a tail
-  // index of 0.5 / 3. So it grows by (12.3 / 5)^(1 / 6) to 116, and some 8 others are down.
-  EXPECT_NEAR(after_old_ones.spares, 124, 4);
+  // The record comes again with a chance of 11.8%, and three bursts of one size give it a tail
+  // index of 0.5 / 3. So it grows by (11.8 / 5)^(1 / 6) to 115, and some 8 others are down.
+  EXPECT_NEAR(after_old_ones.spares, 123, 4);
   const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + after_old_ones.file,
                                 {"replications=200", "warmup=null"}, {.outlook = true});
   EXPECT_NEAR(model.figure("outlook.hosts_down_max").p95, after_old_ones.spares, 6);
@@ -206,18 +70,18 @@ TEST(Forecast, ItsSparesCoverABurstThatIsLikelierThanTheRisk) {
   EXPECT_LT(forecast_log(log_with_bursts({50}, 100), {{1000, 8}, days{7}}).spares, 20);
 }
 
-// The burst comes again with a chance of 12.3%, and then exceeds 157 hosts in (100 / 157)^2 of
+// The burst comes again with a chance of 11.8%, and then exceeds 154 hosts in (100 / 154)^2 of
 // cases.
 TEST(Forecast, ItsModelAndItsWarningHaveTheBurstThatItsSparesAllowFor) {
   const OutageLog log = log_with_bursts({50}, 100);
   const Forecast forecast = forecast_log(log, a_quarter);
-  EXPECT_NEAR(forecast.spares, 157 + 6, 12);
+  EXPECT_NEAR(forecast.spares, 154 + 6, 12);
   EXPECT_THAT(forecast.warnings, ::testing::Contains(::testing::ContainsRegex(
-                                     "had 10. outages, on day 50\\..* about 1[56].\\.")));
+                                     "had 100 outages, on day 50\\..* about 154 at")));
   const Result model = run_yaml(fleet_text(a_quarter.fleet, days{90}) + forecast.file,
                                 {"replications=200", "warmup=null"}, {.outlook = true});
   EXPECT_NEAR(model.figure("outlook.hosts_down_max").p95, forecast.spares, 0.1 * forecast.spares);
-  EXPECT_EQ(Futures(log, 1000, days{90}).burst_to_plan_for(1e-6).size(), 1000);
+  EXPECT_EQ(Futures(log, 1000, days{90}).bursts().grown_record(1e-6).size(), 1000);
 }
 
 // After a year, the next quarter has the largest burst so far one time in five.
@@ -250,6 +114,46 @@ TEST(Forecast, WarnsIfItsSparesFellShortTooOftenInTheLog) {
   }
   std::ranges::sort(log.outages, {}, &LoggedOutage::start);
   EXPECT_THAT(forecast_log(log, a_quarter).warnings, warns);
+}
+
+TEST(Forecast, LetsNoRegularBurstsCoincide) {
+  OutageLog log = poisson_log(2, 1, 364);
+  for (int day = 3; day < 364; day += 7) {
+    for (int host = 0; host < 40; ++host)
+      log.outages.push_back({host, 0, days{day}, std::chrono::hours{2}});
+  }
+  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  // At random times, two of a quarter's 13 would overlap with a chance of 13%.
+  EXPECT_LT(forecast_log(log, a_quarter).spares, 60);
+}
+
+// The hosts down are a Poisson count, and its peak in a quarter has a P95 of about 245 or 142.
+TEST(Forecast, ItsPeakIsNoArtefactOfOpenOutagesOrOfBareDates) {
+  OutageLog slow = poisson_log(20, 1, 365);
+  for (LoggedOutage& outage : slow.outages) {
+    outage.open = outage.start + 10 * outage.length > slow.span;
+    outage.length = std::min(10 * outage.length, slow.span - outage.start);
+  }
+  EXPECT_NEAR(back_test(slow, slow.span, a_quarter).spares, 245, 25);
+  OutageLog dates = poisson_log(100, 1, 365);
+  for (LoggedOutage& outage : dates.outages) {
+    const Duration end = std::chrono::floor<days>(outage.start + outage.length - one_tick);
+    outage.start = std::chrono::floor<days>(outage.start);
+    outage.length = std::max(end - outage.start, no_time);
+  }
+  EXPECT_NEAR(back_test(dates, days{360}, a_quarter).spares, 142, 14);
+}
+
+TEST(Forecast, TakesOutagesThatOutlastAllRepairsToBeHalfOver) {
+  OutageLog log = poisson_log(2, 1, 365);
+  for (int host = 0; host < 100; ++host) {
+    const Duration age = days{65} - std::chrono::seconds{host};
+    log.outages.push_back({host, 0, log.span - age, age, true});
+  }
+  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  // The share 65 / (65 + t) of them is left after t days, beside two usual ones.
+  EXPECT_NEAR(forecast_log(log, a_quarter).figures.hosts_down_mean.p50,
+              100 * 65 * std::log(155.0 / 65) / 90 + 2, 5);
 }
 
 TEST(Forecast, TakesNoBurstForAChangeOfRate) {

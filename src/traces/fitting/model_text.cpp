@@ -193,9 +193,8 @@ std::string trace_sources(const std::string& basis) {
 std::vector<Outage> outages_to_play(const OutageLog& log, const RepairTimes& repair) {
   std::vector<Outage> outages;
   outages.reserve(log.outages.size());
-  for (const LoggedOutage& logged : log.outages) {
-    outages.push_back({logged.host, logged.cause, logged.start, repair.length_of(logged)});
-  }
+  for (const LoggedOutage& logged : repair.completed(log.outages))
+    outages.push_back({logged.host, logged.cause, logged.start, logged.length});
   return outages;
 }
 

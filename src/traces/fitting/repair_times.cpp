@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
+#include <utility>
 
 #include "base/statistics.hpp"
 
@@ -71,11 +73,24 @@ double RepairTimes::mean_hours() const {
   return fitted ? fitted->mean_hours() : mean_of(hours);
 }
 
-Duration RepairTimes::completed(Duration so_far) const {
-  const std::span longer(std::upper_bound(hours.begin(), hours.end(), to_hours(so_far)),
-                         hours.end());
-  return longer.empty() ? so_far
-                        : std::chrono::ceil<std::chrono::seconds>(from_hours(mean_of(longer)));
+std::vector<LoggedOutage> RepairTimes::completed(std::vector<LoggedOutage> outages) const {
+  const double slice =
+      1 / static_cast<double>(std::ranges::count(outages, true, &LoggedOutage::open));
+  // Steps of the golden ratio fill the range evenly, whatever the order of the outages.
+  double place = 0.5;
+  for (LoggedOutage& outage : outages) {
+    if (!std::exchange(outage.open, false)) continue;
+    const std::span longer(std::ranges::upper_bound(hours, to_hours(outage.length)), hours.end());
+    place = std::fmod(place + std::numbers::phi, 1);
+    if (longer.empty()) continue;
+    const double from = std::floor(place / slice) * slice * static_cast<double>(longer.size());
+    const auto count =
+        static_cast<std::size_t>(std::ceil(slice * static_cast<double>(longer.size())));
+    const std::span own =
+        longer.subspan(std::min(static_cast<std::size_t>(from), longer.size() - count), count);
+    outage.length = std::chrono::ceil<std::chrono::seconds>(from_hours(mean_of(own)));
+  }
+  return outages;
 }
 
 RepairTimes fit_repair_times(std::span<const LoggedOutage> faults) {

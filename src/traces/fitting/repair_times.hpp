@@ -18,11 +18,9 @@ struct RepairTimes {
 
   double mean_hours() const;
 
-  // What an outage that is still open after `so_far` comes to on average.
-  Duration completed(Duration so_far) const;
-  Duration length_of(const LoggedOutage& outage) const {
-    return outage.open ? completed(outage.length) : outage.length;
-  }
+  // The outages, with lengths for the open ones. Alone, one gets the mean of the repairs that
+  // lasted longer. Several share those out, or they would all end together.
+  std::vector<LoggedOutage> completed(std::vector<LoggedOutage> outages) const;
 };
 
 RepairTimes fit_repair_times(std::span<const LoggedOutage> faults);

@@ -62,7 +62,7 @@ BurstOfOutages Bursts::grown_record(double share) const {
   for (const LoggedOutage& outage : record) struck.insert(outage.host);
   const auto more = static_cast<std::size_t>(std::min<double>(
       std::round((std::pow(share, -tail_index_) - 1) * static_cast<double>(record.size())),
-      std::max(hosts_of_fleet_ - static_cast<int>(struck.size()), 0)));
+      std::max(hosts_of_fleet_ - static_cast<int>(record.size()), 0)));
   BurstOfOutages grown = record;
   int host = 0;
   for (std::size_t added = 0; added < more; ++added) {

@@ -122,12 +122,13 @@ void refuse_if_too_short(const OutageLog& log, Duration horizon) {
 void warn_of_grown_burst(const Futures& futures, double risk, std::vector<std::string>& warnings) {
   if (futures.bursts().logged().empty()) return;
   const BurstOfOutages& record = futures.bursts().logged().front();
-  const std::ptrdiff_t planned = std::ssize(futures.burst_to_plan_for(risk));
+  const std::ptrdiff_t planned =
+      std::ssize(futures.bursts().grown_record(futures.share_of_records_at(risk)));
   if (planned == std::ssize(record)) return;
   warnings.push_back(
       fmt::format("The log's largest burst had {}, on day {:.0f}. The log is too short to rule out "
-                  "a larger one, so the "
-                  "spares allow for about {}. That growth is partly assumed.",
+                  "a larger one, so the forecast lets it grow: to about {} at the spares' risk. "
+                  "That growth is partly assumed.",
                   counted(std::ssize(record), "outage"), to_hours(record.front().start) / 24,
                   with_commas(planned)));
 }

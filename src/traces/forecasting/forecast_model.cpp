@@ -14,6 +14,51 @@
 namespace racksim {
 namespace {
 
+// So many copies of the log that the second has the record at the size that decides the spares, and
+// the first at a larger one.
+int copies_for(const Futures& futures, double deciding) {
+  constexpr double most_copies = 16;
+  constexpr double most_outages = 20'000;
+  constexpr std::chrono::years longest{50};
+  const OutageLog& recent = futures.recent();
+  const double wanted = std::round(1.5 / deciding);
+  const double seconds = wanted * to_seconds(futures.span());
+  const bool fits =
+      wanted <= most_copies && seconds <= to_seconds(longest) &&
+      static_cast<double>(recent.outages.size()) * seconds / to_seconds(recent.span) <=
+          most_outages;
+  return deciding < 1 && fits ? static_cast<int>(wanted) : 1;
+}
+
+// The recent log, repeated for as long as the whole one lasted, with the bursts in their places.
+// Where the record may grow, there are several copies of that, with one size of the record in each.
+OutageLog log_to_play(const Futures& futures, double risk) {
+  const OutageLog& recent = futures.recent();
+  const Bursts& bursts = futures.bursts();
+  const Duration span = futures.span();
+  if (bursts.logged().empty()) return recent;
+  const double deciding = futures.share_of_records_at(risk);
+  const int copies = copies_for(futures, deciding);
+  OutageLog log{.causes = recent.causes, .span = span * copies};
+  for (int copy = 0; copy < copies; ++copy) {
+    const auto add = [&](const std::vector<LoggedOutage>& outages, Duration shift) {
+      for (LoggedOutage outage : outages) {
+        outage.start += shift;
+        if (outage.start < no_time || outage.start > span) continue;
+        log.outages.emplace_back(outage).start += span * copy;
+      }
+    };
+    // In each copy, the bursts meet other usual outages.
+    for (Duration turn = -recent.span * copy / copies; turn < span; turn += recent.span)
+      add(recent.outages, turn);
+    const double share = deciding * (copies > 1 ? (copy + 0.5) / 1.5 : 1);
+    add(bursts.grown_record(std::min(share, 1.0)), no_time);
+    for (const BurstOfOutages& burst : std::span(bursts.logged()).subspan(1)) add(burst, no_time);
+  }
+  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  return log;
+}
+
 // How much the logarithm of a horizon's rate varies only because its blocks differ, beyond the
 // variance of a Poisson count.
 double variance_from_blocks(const Futures& futures, Duration horizon) {
@@ -70,7 +115,7 @@ std::string today_text(int hosts_down) {
 std::string forecast_model(const Futures& futures, FutureFactors factors,
                            const ForecastOptions& options) {
   const OutageLog& recent = futures.recent();
-  const OutageLog played = futures.with_bursts(options.risk);
+  const OutageLog played = log_to_play(futures, options.risk);
   const Factor rate =
       factor_of(std::move(factors.rate), variance_from_blocks(futures, options.horizon));
   const Factor repair = factor_of(std::move(factors.repair), 0);

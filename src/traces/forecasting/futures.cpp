@@ -11,25 +11,52 @@ namespace racksim {
 namespace {
 
 constexpr int periods_in_horizon = 3;
+// The tails of the prediction have no end, and a future's cost grows with its outages.
+constexpr double most_growth = 20;
 // Older ones no longer bear on the level, and say little more of how it moves.
 constexpr std::int64_t most_periods = 120;
 
-LoggedOutage as_ended(LoggedOutage outage, const RepairTimes& repair) {
-  outage.length = repair.length_of(outage);
-  outage.open = false;
-  return outage;
+// A repair that outlasts all that have ended is as likely as not half over.
+double hours_beyond(double longest_hours, double share_longer, Duration horizon) {
+  return std::min(longest_hours / share_longer, longest_hours + to_hours(horizon));
 }
 
-std::vector<BurstOfOutages> as_ended(std::vector<BurstOfOutages> bursts,
-                                     const RepairTimes& repair) {
-  for (BurstOfOutages& burst : bursts) {
-    for (LoggedOutage& outage : burst) outage = as_ended(outage, repair);
-  }
-  return bursts;
+// Kaplan-Meier's estimate ends the repairs of unknown length with the longest one seen.
+RepairTimes repair_times_of(const OutageLog& log, Duration horizon) {
+  RepairTimes repair = fit_repair_times(faults_in(log));
+  const double unseen = std::round(repair.unseen_share * static_cast<double>(repair.hours.size()));
+  for (int index = 0; index < unseen; ++index)
+    repair.hours.rbegin()[index] =
+        hours_beyond(repair.longest_hours, (index + 0.5) / unseen, horizon);
+  return repair;
+}
+
+SplitLog completed(SplitLog log, const RepairTimes& repair) {
+  log.usual.outages = repair.completed(std::move(log.usual.outages));
+  for (BurstOfOutages& burst : log.bursts) burst = repair.completed(std::move(burst));
+  return log;
+}
+
+Duration vagueness_of(const OutageLog& log) {
+  std::vector<Duration> starts(log.outages.size());
+  std::ranges::transform(log.outages, starts.begin(), &LoggedOutage::start);
+  const bool has_ties = std::ranges::adjacent_find(starts) != starts.end();
+  return has_ties && are_only_days(starts) ? std::chrono::days{1} : no_time;
+}
+
+// Futures move outages against each other, and would pile whole days of them on top of one another.
+OutageLog spread_over(Duration vagueness, OutageLog log) {
+  if (vagueness == no_time) return log;
+  const Random random(0, 0);
+  log.span = std::max(log.span, log.outages.back().start + vagueness);
+  for (std::uint64_t number = 0; LoggedOutage & outage : log.outages)
+    outage.start += scaled(vagueness, random.draw({stream_named("hour"), number++})[0]);
+  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  return log;
 }
 
 // The last four horizons, or the time of the last 200 outages if that is longer.
-OutageLog recent_part(const OutageLog& log, const RepairTimes& repair, Duration horizon) {
+OutageLog recent_part(const OutageLog& log, Duration horizon) {
   constexpr std::ptrdiff_t fewest_outages = 200;
   const std::vector<LoggedOutage>& faults = log.outages;
   const Duration from =
@@ -40,7 +67,7 @@ OutageLog recent_part(const OutageLog& log, const RepairTimes& repair, Duration 
   for (LoggedOutage outage : faults) {
     if (outage.start < from) continue;
     outage.start -= from;
-    recent.outages.push_back(as_ended(outage, repair));
+    recent.outages.push_back(outage);
   }
   return recent;
 }
@@ -69,7 +96,7 @@ std::vector<Normal> repairs_by_period(const OutageLog& log, const OutageLog& rec
                                       const RepairTimes& repair, Duration period) {
   const double least_hours = mean_of(repair.hours) / 10 + 1e-6;
   const auto size_of = [&](const LoggedOutage& outage) {
-    return std::log(least_hours + to_hours(repair.length_of(outage)));
+    return std::log(least_hours + to_hours(outage.length));
   };
   Column sizes(recent.outages.size());
   std::ranges::transform(recent.outages, sizes.begin(), size_of);
@@ -114,44 +141,28 @@ OutageLog at_steady_levels(OutageLog recent, std::span<const double> rates,
 }  // namespace
 
 Futures::Futures(const OutageLog& log, int hosts, Duration horizon)
-    : Futures(split_off_bursts(log), hosts, horizon, fit_repair_times(faults_in(log))) {
+    : span_(log.span),
+      horizon_(horizon),
+      period_(horizon / periods_in_horizon),
+      repair_(repair_times_of(log, horizon)),
+      split_(completed(split_off_bursts(log), repair_)),
+      vagueness_(vagueness_of(split_.usual)),
+      recent_(spread_over(vagueness_, recent_part(split_.usual, horizon))),
+      bursts_(split_.bursts, hosts),
+      counts_(counts_by_period(split_.usual, period_)),
+      rate_(WanderingLevel::of_counts(counts_, period_)),
+      repair_level_(WanderingLevel::of_readings(
+          repairs_by_period(split_.usual, recent_, repair_, period_), period_)) {
+  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
   for (const LoggedOutage& outage : log.outages) {
     if (outage.open) ages_of_open_.push_back(outage.length);
   }
 }
 
-Futures::Futures(SplitLog log, int hosts, Duration horizon, RepairTimes repair)
-    : span_(log.usual.span),
-      horizon_(horizon),
-      period_(horizon / periods_in_horizon),
-      repair_(std::move(repair)),
-      recent_(recent_part(log.usual, repair_, horizon)),
-      bursts_(as_ended(std::move(log.bursts), repair_), hosts),
-      counts_(counts_by_period(log.usual, period_)),
-      rate_(WanderingLevel::of_counts(counts_, period_)),
-      repair_level_(WanderingLevel::of_readings(
-          repairs_by_period(log.usual, recent_, repair_, period_), period_)) {
-  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
-}
-
-OutageLog Futures::with_bursts(double risk) const {
-  if (bursts_.logged().empty()) return recent_;
-  OutageLog log{.causes = recent_.causes, .span = span_};
-  for (Duration turn{}; turn < span_; turn += recent_.span) {
-    for (LoggedOutage outage : recent_.outages) {
-      outage.start += turn;
-      if (outage.start < span_) log.outages.push_back(outage);
-    }
-  }
-  std::ranges::copy(burst_to_plan_for(risk), back_inserter(log.outages));
-  for (const BurstOfOutages& burst : std::span(bursts_.logged()).subspan(1))
-    std::ranges::copy(burst, back_inserter(log.outages));
-  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
-  return log;
-}
-
-BurstOfOutages Futures::burst_to_plan_for(double risk) const {
-  return bursts_.grown_record(std::min(risk * to_seconds(span_) / to_seconds(horizon_), 1.0));
+double Futures::share_of_records_at(double risk) const {
+  const double comes_again =
+      1 - std::pow(1 - to_seconds(period_) / to_seconds(span_), periods_in_horizon);
+  return std::min(risk / comes_again, 1.0);
 }
 
 double Futures::usual_outages() const {
@@ -160,8 +171,6 @@ double Futures::usual_outages() const {
 }
 
 Future Futures::draw(std::uint64_t number) const {
-  // The tails of the prediction have no end, and a future's cost grows with its outages.
-  constexpr double most_growth = 20;
   const Random random(1, number);
   const double expected =
       periods_in_horizon *
@@ -175,23 +184,22 @@ Future Futures::draw(std::uint64_t number) const {
   add_outages(future, random);
   add_bursts(future, random);
   for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
-    future.down.push_back({.length = rest_of_open(ages_of_open_[index],
-                                                  random.draw({stream_named("open"), index})[0])});
+    const Uniforms uniforms = random.draw({stream_named("open"), index});
+    const Duration rest = rest_of_open(ages_of_open_[index], uniforms[0]);
+    future.down.push_back({.length = rest - scaled(std::min(rest, vagueness_), uniforms[1])});
   }
   return future;
 }
 
-// It ends as any repair did that lasted so long. If none did, it is as likely as not half over.
+// It ends as any repair did that lasted so long. One more repair stands for those beyond.
 Duration Futures::rest_of_open(Duration age, double uniform) const {
   const std::span longer(std::ranges::upper_bound(repair_.hours, to_hours(age)),
                          repair_.hours.end());
-  const bool outlasts_all =
-      uniform * (static_cast<double>(longer.size()) + 1) >= static_cast<double>(longer.size());
   const double place = uniform * (static_cast<double>(longer.size()) + 1);
-  if (!outlasts_all) return from_hours(longer[static_cast<std::size_t>(place)]) - age;
+  if (const auto index = static_cast<std::size_t>(place); index < longer.size())
+    return from_hours(longer[index]) - age;
   const double hours = longer.empty() ? to_hours(age) : longer.back();
-  return from_hours(std::min(hours / (std::floor(place) + 1 - place), to_hours(age + horizon_))) -
-         age;
+  return from_hours(hours_beyond(hours, std::floor(place) + 1 - place, horizon_)) - age;
 }
 
 // Blocks from random points of the recent log, joined into a ring, keep its clusters. They are laid
@@ -220,24 +228,26 @@ void Futures::add_outages(Future& future, const Random& random) const {
   for (LoggedOutage& outage : laid) outage.start = scaled(outage.start, stretch);
 }
 
-// Each of the log's may come again, at any time.
+// They come as they did in random blocks of the whole log, so regular ones do not coincide. A
+// higher rate squeezes more blocks into the horizon.
 void Futures::add_bursts(Future& future, const Random& random) const {
   const std::vector<BurstOfOutages>& logged = bursts_.logged();
   if (logged.empty()) return;
-  const double expected = future.rate_factor * static_cast<double>(logged.size()) *
-                          to_seconds(horizon_) / to_seconds(span_);
-  const auto count = static_cast<std::uint64_t>(
-      poisson_quantile(random.draw({stream_named("bursts")})[0], expected));
-  for (std::uint64_t number = 0; number < count; ++number) {
-    const Uniforms uniforms = random.draw({stream_named("burst"), number});
-    const int rank = pick(uniforms[0], static_cast<int>(logged.size()));
-    const Duration shift = scaled(horizon_, uniforms[1]) - logged[rank].front().start;
-    for (const LoggedOutage& outage :
-         rank == 0 ? bursts_.grown_record(uniforms[2]) : logged[rank]) {
-      if (outage.start + shift >= horizon_) continue;
-      future.down.push_back(
-          {.start = outage.start + shift, .length = scaled(outage.length, future.repair_factor)});
-      ++future.outages;
+  const double squeeze = std::clamp(future.rate_factor, 1e-3, most_growth);
+  for (int block = 0; block < squeeze * periods_in_horizon; ++block) {
+    const auto number = static_cast<std::uint64_t>(block);
+    const Uniforms uniforms = random.draw({stream_named("bursts"), number});
+    for (const BurstOfOutages& burst : logged) {
+      const Duration within = (burst.front().start + scaled(span_, uniforms[0])) % span_;
+      if (within >= period_) continue;
+      const Duration shift = scaled(period_ * block + within, 1 / squeeze) - burst.front().start;
+      for (const LoggedOutage& outage :
+           &burst == &logged.front() ? bursts_.grown_record(uniforms[1]) : burst) {
+        if (outage.start + shift >= horizon_) continue;
+        future.down.push_back(
+            {.start = outage.start + shift, .length = scaled(outage.length, future.repair_factor)});
+        ++future.outages;
+      }
     }
   }
 }

@@ -28,19 +28,15 @@ class Futures {
   // The end of the log, from which the futures take their outages. Open ones have their likely
   // lengths, and the changes of level are evened out. It lacks the bursts.
   const OutageLog& recent() const { return recent_; }
-  // That, repeated for as long as the log lasted, with the bursts in their places. The largest is
-  // the one to plan for.
-  OutageLog with_bursts(double risk) const;
+  Duration span() const { return span_; }
   const Bursts& bursts() const { return bursts_; }
-  // The record, at the size that a horizon exceeds with the chance `risk`. There has to be a burst.
-  BurstOfOutages burst_to_plan_for(double risk) const;
+  // A horizon has the chance `risk` to see a return of the record that is among this largest share.
+  double share_of_records_at(double risk) const;
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
   double usual_outages() const;
 
  private:
-  Futures(SplitLog log, int hosts, Duration horizon, RepairTimes repair);
-
   Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
   void add_bursts(Future& future, const Random& random) const;
@@ -49,6 +45,8 @@ class Futures {
   Duration horizon_;
   Duration period_;
   RepairTimes repair_;
+  SplitLog split_;
+  Duration vagueness_;  // A day, in a log of bare dates.
   OutageLog recent_;
   Bursts bursts_;
   std::vector<Duration> ages_of_open_;

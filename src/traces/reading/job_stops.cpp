@@ -11,12 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A day has 23 to 25 hours where the clocks change.
 bool tells_only_days(const std::vector<TimedRow*>& stops) {
-  return std::ranges::adjacent_find(stops, [](const TimedRow* earlier, const TimedRow* later) {
-           const Duration gap = later->start - earlier->start;
-           return gap % 1h != no_time || (gap + 1h) % 24h > 2h || (gap > no_time && gap < 23h);
-         }) == stops.end();
+  std::vector<Duration> starts(stops.size());
+  std::ranges::transform(stops, starts.begin(), &TimedRow::start);
+  return are_only_days(starts);
 }
 
 // The stops of one day are taken to follow each other, and the history to cover all of its last
