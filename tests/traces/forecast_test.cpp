@@ -141,7 +141,55 @@ TEST(Forecast, ItsPeakIsNoArtefactOfOpenOutagesOrOfBareDates) {
     outage.start = std::chrono::floor<days>(outage.start);
     outage.length = std::max(end - outage.start, no_time);
   }
-  EXPECT_NEAR(back_test(dates, days{360}, a_quarter).spares, 142, 14);
+  EXPECT_NEAR(forecast_log(dates, a_quarter).spares, 142, 14);
+}
+
+// 30 outages a day of 2.4 hours keep 3 hosts down, and about 13 at the worst in a quarter.
+TEST(Forecast, ItsPeakInALogOfBareDatesIsNotAtMidnight) {
+  OutageLog log = poisson_log(30, 1, 300);
+  log.given_repair = from_hours(2.4);
+  log.span = days{299};
+  for (LoggedOutage& outage : log.outages) {
+    outage.start = std::chrono::floor<days>(outage.start);
+    outage.open = outage.start == log.span;
+    outage.length = outage.open ? no_time : from_hours(2.4);
+  }
+  const Forecast forecast = forecast_log(log, a_quarter);
+  EXPECT_LT(forecast.hosts_down_now, 9);
+  EXPECT_NEAR(forecast.spares, 14, 2);
+  EXPECT_LE(forecast.back_tests.back().seen.hosts_down_max, 16);
+  EXPECT_THAT(forecast.warnings, ::testing::Contains(::testing::HasSubstr("only dates")));
+}
+
+// A quarter has 180 outages, and each finds a Poisson count of mean 1/3 down. So one finds 5 or
+// more with a chance of 180 * 2.6e-5 = 0.5%, and 4 or more in 7%.
+TEST(Forecast, ItsSparesForASmallRiskGoBeyondTheLogsOwnPeak) {
+  for (int seed = 0; seed < 5; ++seed) {
+    OutageLog log = poisson_log(2, seed, 365);
+    for (LoggedOutage& outage : log.outages) outage.length /= 6;
+    ForecastOptions careful = a_quarter;
+    careful.risk = 0.002;
+    EXPECT_GE(forecast_log(log, careful).spares, 6) << seed;
+  }
+}
+
+// Two of a year's 12 bursts of a day overlap with a chance of 30%, although none in the log did.
+TEST(Forecast, LetsIrregularBurstsCoincide) {
+  const OutageLog log =
+      log_with_bursts({5,   20,  29,  110, 116, 150, 215, 222, 240, 330, 338, 350,
+                       420, 431, 436, 500, 560, 567, 580, 660, 668, 690, 696, 720},
+                      60);
+  EXPECT_NEAR(forecast_log(log, {{1000, 8}, days{365}}).spares, 130, 15);
+}
+
+TEST(Forecast, WarnsOfARiseThatIsTooLateToFollow) {
+  OutageLog log = poisson_log(20, 1, 365);
+  const auto warns = ::testing::Contains(::testing::HasSubstr("too brief"));
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings, ::testing::Not(warns));
+  std::erase_if(log.outages, [](const LoggedOutage& outage) {
+    return outage.start < days{355} && outage.host % 10 != 0;
+  });
+  EXPECT_THAT(forecast_log(log, a_quarter).warnings, warns);
 }
 
 TEST(Forecast, TakesOutagesThatOutlastAllRepairsToBeHalfOver) {

@@ -5,6 +5,8 @@
 #include <set>
 #include <span>
 
+#include "base/regression.hpp"
+#include "base/statistics.hpp"
 #include "traces/fitting/parameters.hpp"
 
 namespace racksim {
@@ -14,17 +16,20 @@ using OutageSpan = std::span<const LoggedOutage>;
 
 // Assumed. Chance alone hardly ever puts so many outages into one window.
 constexpr std::size_t least_burst = 10;
-constexpr std::size_t times_the_usual = 5;
+constexpr double times_the_usual = 5;
 
-// The median of the windows around, so that a lasting rise is no burst.
-std::size_t usual_size(const std::vector<OutageSpan>& windows, std::size_t at) {
+// The mean of the middle half of the windows around, so that a lasting rise is no burst.
+double usual_size(const std::vector<OutageSpan>& windows, std::size_t at) {
   constexpr std::size_t reach = 15;
-  std::vector<std::size_t> sizes;
+  Column sizes;
   for (std::size_t near = at - std::min(at, reach); near < std::min(at + reach + 1, windows.size());
        ++near)
-    sizes.push_back(windows[near].size());
+    sizes.push_back(static_cast<double>(windows[near].size()));
   std::ranges::sort(sizes);
-  return sizes[(sizes.size() - 1) / 2];
+  // With two or three, the largest may be the burst itself.
+  const std::size_t outer = sizes.size() / 4;
+  return mean_of(std::span(sizes).subspan(
+      outer, std::max<std::size_t>(sizes.size() - outer - std::max<std::size_t>(outer, 1), 1)));
 }
 
 // Without the usual outages that chance put at its edges.
@@ -36,12 +41,22 @@ OutageSpan core_of(OutageSpan burst, Duration longest_gap) {
   return burst;
 }
 
+// A uniform delay up to this has the deviation of the gaps. Fewer than three show no regularity.
+Duration longest_delay_of(const std::vector<BurstOfOutages>& bursts, Duration span) {
+  Column gaps;
+  for (std::size_t next = 1; next < bursts.size(); ++next)
+    gaps.push_back(to_hours(bursts[next].front().start - bursts[next - 1].front().start));
+  return gaps.size() < 3 ? span : from_hours(std::sqrt(12 * variance_of(gaps)));
+}
+
 }  // namespace
 
 // The growth of a record has a Pareto tail, whose index is Hill's estimate from the largest bursts.
 // So it is slight if they are all of one size, as those of one power feed are.
-Bursts::Bursts(std::vector<BurstOfOutages> logged, int hosts_of_fleet)
-    : logged_(std::move(logged)), hosts_of_fleet_(hosts_of_fleet) {
+Bursts::Bursts(std::vector<BurstOfOutages> logged, int hosts_of_fleet, Duration span)
+    : logged_(std::move(logged)),
+      hosts_of_fleet_(hosts_of_fleet),
+      longest_delay_(longest_delay_of(logged_, span)) {
   // Assumed: the longest tail with a finite variance is the limit, and counts as one observation.
   constexpr double longest_tail = 0.5;
   constexpr std::size_t most_compared = 6;
@@ -86,7 +101,8 @@ SplitLog split_off_bursts(const OutageLog& log) {
   std::vector<LoggedOutage>& usual = split.usual.outages;
   for (std::size_t at = 0; at < windows.size(); ++at) {
     const OutageSpan window = windows[at];
-    if (window.size() < std::max(least_burst, times_the_usual * usual_size(windows, at))) {
+    if (window.size() < least_burst ||
+        static_cast<double>(window.size()) < times_the_usual * usual_size(windows, at)) {
       usual.insert(usual.end(), window.begin(), window.end());
       continue;
     }

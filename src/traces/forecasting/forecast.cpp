@@ -10,7 +10,9 @@
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "traces/fitting/fit.hpp"
+#include "traces/forecasting/bare_dates.hpp"
 #include "traces/forecasting/forecast_model.hpp"
+#include "traces/forecasting/forecast_warnings.hpp"
 
 namespace racksim {
 namespace {
@@ -58,8 +60,20 @@ int futures_for(const Futures& futures, double most, double outages_in_all) {
       std::clamp(outages_in_all / (futures.usual_outages() + futures.open_outages()), 200.0, most));
 }
 
+// Blocks only repeat the coincidences that the log had, so a future's peak is also taken with its
+// usual outages at random times.
+double peak_when_scattered(OutageLog future, int usual_outages, const Random& random,
+                           const ForecastOptions& options) {
+  for (std::uint64_t number = 0;
+       LoggedOutage & outage : std::span(future.outages).first(usual_outages))
+    outage.start = scaled(options.horizon, random.draw({stream_named("scatter"), number++})[0]);
+  return figures_of(0, down_spells(future, no_time, options.horizon), options.fleet.hosts)
+      .hosts_down_max;
+}
+
 Drawn draw_futures(const Futures& futures, int count, const ForecastOptions& options) {
   Drawn drawn;
+  std::vector<double> scattered_peaks;
   for (int number = 0; number < count; ++number) {
     Future future = futures.draw(number);
     OutageLog log{.hosts = std::vector<std::string>(future.down.size()),
@@ -78,7 +92,14 @@ Drawn draw_futures(const Futures& futures, int count, const ForecastOptions& opt
     }
     drawn.factors.rate.push_back(future.rate_factor);
     drawn.factors.repair.push_back(future.repair_factor);
+    scattered_peaks.push_back(
+        peak_when_scattered(std::move(log), future.usual_outages, Random(1, number), options));
   }
+  // Each percentile is the higher of the two.
+  std::vector<double>& peaks = drawn.figures.hosts_down_max;
+  std::ranges::sort(peaks);
+  std::ranges::sort(scattered_peaks);
+  std::ranges::transform(peaks, scattered_peaks, peaks.begin(), std::ranges::max);
   return drawn;
 }
 
@@ -119,50 +140,6 @@ void refuse_if_too_short(const OutageLog& log, Duration horizon) {
                   spelled(log.span), spelled(horizon), spelled(scaled(log.span, 0.66))));
 }
 
-void warn_of_grown_burst(const Futures& futures, double risk, std::vector<std::string>& warnings) {
-  if (futures.bursts().logged().empty()) return;
-  const BurstOfOutages& record = futures.bursts().logged().front();
-  const std::ptrdiff_t planned =
-      std::ssize(futures.bursts().grown_record(futures.share_of_records_at(risk)));
-  if (planned == std::ssize(record)) return;
-  warnings.push_back(
-      fmt::format("The log's largest burst had {}, on day {:.0f}. The log is too short to rule out "
-                  "a larger one, so the forecast lets it grow: to about {} at the spares' risk. "
-                  "That growth is partly assumed.",
-                  counted(std::ssize(record), "outage"), to_hours(record.front().start) / 24,
-                  with_commas(planned)));
-}
-
-std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Futures& futures,
-                                              const Forecast& forecast) {
-  std::vector<std::string> warnings;
-  const BackTestSummary past = sum_up(forecast.back_tests);
-  if (past.windows == 0)
-    warnings.emplace_back(
-        "The log is too short to test the forecast on its own past. That takes two and a half "
-        "horizons.");
-  // A true forecast misses so often in about one log of a hundred.
-  const auto misses_too_often = [&](int held, double chance) {
-    const double expected = chance * past.windows;
-    return past.windows - held > expected + 2.5 * std::sqrt(expected * (1 - chance)) + 0.5;
-  };
-  if (misses_too_often(std::min(past.outages_held, past.means_held), 0.1) ||
-      misses_too_often(past.spares_held, forecast.options.risk))
-    warnings.emplace_back(
-        "The forecast missed this log's own past more often than chance explains. Plan with more "
-        "room.");
-  warn_of_grown_burst(futures, forecast.options.risk, warnings);
-  warn_of_silence(log, warnings);
-  if (log.given_repair)
-    warnings.emplace_back(
-        "The log has no ends, so the hosts down rest on the time given with --repair.");
-  if (forecast.futures * forecast.options.risk < 5) {
-    warnings.push_back(fmt::format("{} tell the spares for so small a risk only roughly.",
-                                   counted(forecast.futures, "future")));
-  }
-  return warnings;
-}
-
 }  // namespace
 
 double BackTest::score() const {
@@ -199,14 +176,15 @@ BackTestSummary sum_up(const std::vector<BackTest>& tests) {
 Forecast forecast_log(const OutageLog& log, const ForecastOptions& options) {
   refuse_unusable_log_or_fleet(log, options.fleet);
   refuse_if_too_short(log, options.horizon);
-  const Futures futures(log, options.fleet.hosts, options.horizon);
+  const OutageLog timed = with_times_of_day(log);
+  const Futures futures(timed, options.fleet.hosts, options.horizon);
   Forecast forecast{options, futures_for(futures, 5000, 1e7), futures.open_outages()};
   Drawn drawn = draw_futures(futures, forecast.futures, options);
   forecast.figures = bands_of(drawn.figures);
   forecast.spares = spares_for(drawn.figures.hosts_down_max, options.risk);
   for (const std::vector<double>& hosts : drawn.hosts_down)
     forecast.hosts_down.push_back(band_of_counts(hosts));
-  forecast.back_tests = back_tests_of(log, options);
+  forecast.back_tests = back_tests_of(timed, options);
   forecast.warnings = warnings_on_forecast(log, futures, forecast);
   forecast.file = forecast_model(futures, std::move(drawn.factors), options);
   return forecast;

@@ -31,7 +31,8 @@ int copies_for(const Futures& futures, double deciding) {
 }
 
 // The recent log, repeated for as long as the whole one lasted, with the bursts in their places.
-// Where the record may grow, there are several copies of that, with one size of the record in each.
+// Where the record may grow, there are several copies of that, each with other delays of the bursts
+// and another size of the record.
 OutageLog log_to_play(const Futures& futures, double risk) {
   const OutageLog& recent = futures.recent();
   const Bursts& bursts = futures.bursts();
@@ -52,8 +53,12 @@ OutageLog log_to_play(const Futures& futures, double risk) {
     for (Duration turn = -recent.span * copy / copies; turn < span; turn += recent.span)
       add(recent.outages, turn);
     const double share = deciding * (copies > 1 ? (copy + 0.5) / 1.5 : 1);
-    add(bursts.grown_record(std::min(share, 1.0)), no_time);
-    for (const BurstOfOutages& burst : std::span(bursts.logged()).subspan(1)) add(burst, no_time);
+    for (std::uint64_t rank = 0; const BurstOfOutages& burst : bursts.logged()) {
+      const Duration start = burst.front().start;
+      const Duration delay = copy == 0 ? no_time : bursts.delay(Random(0, copy).draw({rank})[0]);
+      add(rank++ == 0 ? bursts.grown_record(std::min(share, 1.0)) : burst,
+          (start + delay) % (span + one_tick) - start);
+    }
   }
   std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
   return log;

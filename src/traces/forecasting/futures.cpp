@@ -37,24 +37,6 @@ SplitLog completed(SplitLog log, const RepairTimes& repair) {
   return log;
 }
 
-Duration vagueness_of(const OutageLog& log) {
-  std::vector<Duration> starts(log.outages.size());
-  std::ranges::transform(log.outages, starts.begin(), &LoggedOutage::start);
-  const bool has_ties = std::ranges::adjacent_find(starts) != starts.end();
-  return has_ties && are_only_days(starts) ? std::chrono::days{1} : no_time;
-}
-
-// Futures move outages against each other, and would pile whole days of them on top of one another.
-OutageLog spread_over(Duration vagueness, OutageLog log) {
-  if (vagueness == no_time) return log;
-  const Random random(0, 0);
-  log.span = std::max(log.span, log.outages.back().start + vagueness);
-  for (std::uint64_t number = 0; LoggedOutage & outage : log.outages)
-    outage.start += scaled(vagueness, random.draw({stream_named("hour"), number++})[0]);
-  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
-  return log;
-}
-
 // The last four horizons, or the time of the last 200 outages if that is longer.
 OutageLog recent_part(const OutageLog& log, Duration horizon) {
   constexpr std::ptrdiff_t fewest_outages = 200;
@@ -146,9 +128,8 @@ Futures::Futures(const OutageLog& log, int hosts, Duration horizon)
       period_(horizon / periods_in_horizon),
       repair_(repair_times_of(log, horizon)),
       split_(completed(split_off_bursts(log), repair_)),
-      vagueness_(vagueness_of(split_.usual)),
-      recent_(spread_over(vagueness_, recent_part(split_.usual, horizon))),
-      bursts_(split_.bursts, hosts),
+      recent_(recent_part(split_.usual, horizon)),
+      bursts_(split_.bursts, hosts, span_),
       counts_(counts_by_period(split_.usual, period_)),
       rate_(WanderingLevel::of_counts(counts_, period_)),
       repair_level_(WanderingLevel::of_readings(
@@ -182,11 +163,11 @@ Future Futures::draw(std::uint64_t number) const {
                most_growth),
       poisson_quantile(random.draw({stream_named("count")})[0], expected)};
   add_outages(future, random);
+  future.usual_outages = future.outages;
   add_bursts(future, random);
   for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
-    const Uniforms uniforms = random.draw({stream_named("open"), index});
-    const Duration rest = rest_of_open(ages_of_open_[index], uniforms[0]);
-    future.down.push_back({.length = rest - scaled(std::min(rest, vagueness_), uniforms[1])});
+    future.down.push_back({.length = rest_of_open(ages_of_open_[index],
+                                                  random.draw({stream_named("open"), index})[0])});
   }
   return future;
 }
@@ -228,21 +209,23 @@ void Futures::add_outages(Future& future, const Random& random) const {
   for (LoggedOutage& outage : laid) outage.start = scaled(outage.start, stretch);
 }
 
-// They come as they did in random blocks of the whole log, so regular ones do not coincide. A
-// higher rate squeezes more blocks into the horizon.
+// They come as often as in random blocks of the whole log, of which a higher rate squeezes more
+// into the horizon.
 void Futures::add_bursts(Future& future, const Random& random) const {
   const std::vector<BurstOfOutages>& logged = bursts_.logged();
   if (logged.empty()) return;
   const double squeeze = std::clamp(future.rate_factor, 1e-3, most_growth);
   for (int block = 0; block < squeeze * periods_in_horizon; ++block) {
     const auto number = static_cast<std::uint64_t>(block);
-    const Uniforms uniforms = random.draw({stream_named("bursts"), number});
-    for (const BurstOfOutages& burst : logged) {
-      const Duration within = (burst.front().start + scaled(span_, uniforms[0])) % span_;
-      if (within >= period_) continue;
-      const Duration shift = scaled(period_ * block + within, 1 / squeeze) - burst.front().start;
-      for (const LoggedOutage& outage :
-           &burst == &logged.front() ? bursts_.grown_record(uniforms[1]) : burst) {
+    const Duration turn = scaled(span_, random.draw({stream_named("bursts"), number})[0]);
+    for (std::size_t rank = 0; rank < logged.size(); ++rank) {
+      const BurstOfOutages& burst = logged[rank];
+      const Duration within = (burst.front().start + turn) % span_;
+      const Duration at = scaled(period_ * block + within, 1 / squeeze);
+      if (within >= period_ || at >= horizon_) continue;
+      const Uniforms uniforms = random.draw({stream_named("burst"), number * logged.size() + rank});
+      const Duration shift = (at + bursts_.delay(uniforms[0])) % horizon_ - burst.front().start;
+      for (const LoggedOutage& outage : rank == 0 ? bursts_.grown_record(uniforms[1]) : burst) {
         if (outage.start + shift >= horizon_) continue;
         future.down.push_back(
             {.start = outage.start + shift, .length = scaled(outage.length, future.repair_factor)});

@@ -14,6 +14,7 @@ struct Future {
   double rate_factor = 1;  // Both are against the recent part of the log.
   double repair_factor = 1;
   int outages = 0;
+  int usual_outages = 0;  // Those outside bursts. They come first.
   std::vector<LoggedOutage>
       down;  // These and the open ones, from the log's end. They have no hosts.
 };
@@ -34,6 +35,7 @@ class Futures {
   double share_of_records_at(double risk) const;
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
+  Duration mean_repair() const { return from_hours(repair_.mean_hours()); }
   double usual_outages() const;
 
  private:
@@ -46,7 +48,6 @@ class Futures {
   Duration period_;
   RepairTimes repair_;
   SplitLog split_;
-  Duration vagueness_;  // A day, in a log of bare dates.
   OutageLog recent_;
   Bursts bursts_;
   std::vector<Duration> ages_of_open_;
