@@ -54,6 +54,9 @@ PairedPlans plan_pairs(const Arguments& arguments, const RunOptions& options) {
   drafts.reserve(names.size());
   for (const std::string& scenario : names) drafts.push_back(draft_of(arguments, scenario));
   const std::vector<std::string> dropped = ranges_to_drop(drafts, grid);
+  std::vector<Setting> like_for_like;
+  like_for_like.reserve(dropped.size());
+  for (const std::string& key : dropped) like_for_like.push_back({"uncertain." + key + "=null"});
   std::vector<NamedPlan> plans;
   std::set<std::string> shown;
   for (int place = 0; const std::string& scenario : names) {
@@ -65,7 +68,7 @@ PairedPlans plan_pairs(const Arguments& arguments, const RunOptions& options) {
                                           ? std::vector<Setting>{}
                                           : settings_to_pair_with(*plans.front().plan->scenario);
       for (const Setting& setting : grid.settings(point)) settings.push_back(setting);
-      for (const std::string& key : dropped) settings.push_back({"uncertain." + key + "=null"});
+      std::ranges::copy(like_for_like, back_inserter(settings));
       const std::string values = grid.describe(point);
       const std::string both = values.empty() ? name : join({name, values}, " ");
       try {
