@@ -43,14 +43,16 @@ TEST(Forecast, CountsAChangeOfLevelOnceInItsPeak) {
   }
 }
 
+void add_burst(OutageLog& log, Duration start, int size, Duration length) {
+  for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, start, length});
+  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+}
+
 // Two years of 4 outages a day, in which `size` further hosts go down for a day at each of the
 // days.
 OutageLog log_with_bursts(const std::vector<int>& at_days, int size) {
   OutageLog log = poisson_log(4, 1, 730);
-  for (const int day : at_days) {
-    for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, days{day}, days{1}});
-  }
-  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  for (const int day : at_days) add_burst(log, days{day}, size, days{1});
   return log;
 }
 
@@ -108,21 +110,14 @@ TEST(Forecast, WarnsIfItsSparesFellShortTooOftenInTheLog) {
   OutageLog log = log_with_bursts({}, 0);
   EXPECT_THAT(forecast_log(log, a_quarter).warnings, ::testing::Not(warns));
   // Short outages leave the mean of hosts down within its band.
-  for (const auto& [day, size] : {std::pair(300, 18), {480, 50}, {660, 130}}) {
-    for (int host = 0; host < size; ++host)
-      log.outages.push_back({host, 0, days{day}, std::chrono::minutes{10}});
-  }
-  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  for (const auto& [day, size] : {std::pair(300, 18), {480, 50}, {660, 130}})
+    add_burst(log, days{day}, size, std::chrono::minutes{10});
   EXPECT_THAT(forecast_log(log, a_quarter).warnings, warns);
 }
 
 TEST(Forecast, LetsNoRegularBurstsCoincide) {
   OutageLog log = poisson_log(2, 1, 364);
-  for (int day = 3; day < 364; day += 7) {
-    for (int host = 0; host < 40; ++host)
-      log.outages.push_back({host, 0, days{day}, std::chrono::hours{2}});
-  }
-  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
+  for (int day = 3; day < 364; day += 7) add_burst(log, days{day}, 40, std::chrono::hours{2});
   // At random times, two of a quarter's 13 would overlap with a chance of 13%.
   EXPECT_LT(forecast_log(log, a_quarter).spares, 60);
 }

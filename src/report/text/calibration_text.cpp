@@ -90,13 +90,12 @@ std::string warning_of_moved_inputs(const Calibration& calibration) {
       moved.push_back(calibration.scenario->uncertain[input].name);
   }
   if (moved.empty()) return "";
-  return wrap(fmt::format("Warning: the figures are unusual for this scenario, and moved {} beyond "
-                          "the earlier P5 to "
-                          "P95. Check that against what you know, since a cause that the scenario "
-                          "lacks would look the same.",
-                          join(moved, " and ")),
-              "") +
-         "\n";
+  const std::string warning = fmt::format(
+      "Warning: the figures are unusual for this scenario, and moved {} beyond the earlier P5 to "
+      "P95. Check that against what you know, since a cause that the scenario lacks would look the "
+      "same.",
+      join(moved, " and "));
+  return wrap(warning, "") + "\n";
 }
 
 }  // namespace

@@ -98,10 +98,11 @@ class Calibrator {
     const Outlook again = run_all({found_.kept.begin(), found_.kept.begin() + fewest_kept});
     for (std::size_t place = 0; const ObservedFigure& observed : found_.observed) {
       const Range before = found_.figures_drawn[place++];
+      // A figure that is nearly always 0 has no spread to compare with.
+      if (before.high <= 0) continue;
       const Range after = spread_of(again, observed.figure);
       // A larger figure may scatter more.
-      const double growth =
-          before.high > 0 ? std::max(1.0, observed.value / before.high) : HUGE_VAL;
+      const double growth = std::max(1.0, observed.value / before.high);
       if (after.high - after.low > 2 * growth * (before.high - before.low)) return false;
     }
     return FigureCloud(again, found_.observed).runs_beyond() > 0;

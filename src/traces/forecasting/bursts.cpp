@@ -27,9 +27,9 @@ double usual_size(const std::vector<OutageSpan>& windows, std::size_t at) {
     sizes.push_back(static_cast<double>(windows[near].size()));
   std::ranges::sort(sizes);
   // With two or three, the largest may be the burst itself.
+  if (sizes.size() == 2 || sizes.size() == 3) sizes.pop_back();
   const std::size_t outer = sizes.size() / 4;
-  return mean_of(std::span(sizes).subspan(
-      outer, std::max<std::size_t>(sizes.size() - outer - std::max<std::size_t>(outer, 1), 1)));
+  return mean_of(std::span(sizes).subspan(outer, sizes.size() - 2 * outer));
 }
 
 // Without the usual outages that chance put at its edges.

@@ -93,7 +93,7 @@ Drawn draw_futures(const Futures& futures, int count, const ForecastOptions& opt
     drawn.factors.rate.push_back(future.rate_factor);
     drawn.factors.repair.push_back(future.repair_factor);
     scattered_peaks.push_back(
-        peak_when_scattered(std::move(log), future.usual_outages, Random(1, number), options));
+        peak_when_scattered(std::move(log), future.outside_bursts, Random(1, number), options));
   }
   // Each percentile is the higher of the two.
   std::vector<double>& peaks = drawn.figures.hosts_down_max;

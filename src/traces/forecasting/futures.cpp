@@ -31,12 +31,6 @@ RepairTimes repair_times_of(const OutageLog& log, Duration horizon) {
   return repair;
 }
 
-SplitLog completed(SplitLog log, const RepairTimes& repair) {
-  log.usual.outages = repair.completed(std::move(log.usual.outages));
-  for (BurstOfOutages& burst : log.bursts) burst = repair.completed(std::move(burst));
-  return log;
-}
-
 // The last four horizons, or the time of the last 200 outages if that is longer.
 OutageLog recent_part(const OutageLog& log, Duration horizon) {
   constexpr std::ptrdiff_t fewest_outages = 200;
@@ -123,21 +117,31 @@ OutageLog at_steady_levels(OutageLog recent, std::span<const double> rates,
 }  // namespace
 
 Futures::Futures(const OutageLog& log, int hosts, Duration horizon)
-    : span_(log.span),
-      horizon_(horizon),
-      period_(horizon / periods_in_horizon),
-      repair_(repair_times_of(log, horizon)),
-      split_(completed(split_off_bursts(log), repair_)),
-      recent_(recent_part(split_.usual, horizon)),
-      bursts_(split_.bursts, hosts, span_),
-      counts_(counts_by_period(split_.usual, period_)),
-      rate_(WanderingLevel::of_counts(counts_, period_)),
-      repair_level_(WanderingLevel::of_readings(
-          repairs_by_period(split_.usual, recent_, repair_, period_), period_)) {
-  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
+    : Futures(split_and_completed(log, horizon), hosts, horizon) {
   for (const LoggedOutage& outage : log.outages) {
     if (outage.open) ages_of_open_.push_back(outage.length);
   }
+}
+
+Futures::Futures(Past past, int hosts, Duration horizon)
+    : span_(past.log.usual.span),
+      horizon_(horizon),
+      period_(horizon / periods_in_horizon),
+      repair_(std::move(past.repair)),
+      recent_(recent_part(past.log.usual, horizon)),
+      bursts_(std::move(past.log.bursts), hosts, span_),
+      counts_(counts_by_period(past.log.usual, period_)),
+      rate_(WanderingLevel::of_counts(counts_, period_)),
+      repair_level_(WanderingLevel::of_readings(
+          repairs_by_period(past.log.usual, recent_, repair_, period_), period_)) {
+  recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
+}
+
+Futures::Past Futures::split_and_completed(const OutageLog& whole, Duration horizon) {
+  Past past{split_off_bursts(whole), repair_times_of(whole, horizon)};
+  past.log.usual.outages = past.repair.completed(std::move(past.log.usual.outages));
+  for (BurstOfOutages& burst : past.log.bursts) burst = past.repair.completed(std::move(burst));
+  return past;
 }
 
 double Futures::share_of_records_at(double risk) const {
@@ -163,7 +167,7 @@ Future Futures::draw(std::uint64_t number) const {
                most_growth),
       poisson_quantile(random.draw({stream_named("count")})[0], expected)};
   add_outages(future, random);
-  future.usual_outages = future.outages;
+  future.outside_bursts = future.outages;
   add_bursts(future, random);
   for (std::size_t index = 0; index < ages_of_open_.size(); ++index) {
     future.down.push_back({.length = rest_of_open(ages_of_open_[index],

@@ -14,7 +14,7 @@ struct Future {
   double rate_factor = 1;  // Both are against the recent part of the log.
   double repair_factor = 1;
   int outages = 0;
-  int usual_outages = 0;  // Those outside bursts. They come first.
+  int outside_bursts = 0;  // These come first.
   std::vector<LoggedOutage>
       down;  // These and the open ones, from the log's end. They have no hosts.
 };
@@ -39,6 +39,13 @@ class Futures {
   double usual_outages() const;
 
  private:
+  struct Past {
+    SplitLog log;
+    RepairTimes repair;
+  };
+  static Past split_and_completed(const OutageLog& whole, Duration horizon);
+  Futures(Past past, int hosts, Duration horizon);
+
   Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
   void add_bursts(Future& future, const Random& random) const;
@@ -47,7 +54,6 @@ class Futures {
   Duration horizon_;
   Duration period_;
   RepairTimes repair_;
-  SplitLog split_;
   OutageLog recent_;
   Bursts bursts_;
   std::vector<Duration> ages_of_open_;
