@@ -112,6 +112,9 @@ constexpr Need lasting_faults{[](const KeyInPlan& key) {
                                        key.scenario.faults.trace;
                               },
                               "nothing fails at random. Add `faults.preset`, a class or a trace"};
+constexpr Need hosts_down_today{
+    [](const KeyInPlan& key) { return key.scenario.today.value().hosts_down > 0; },
+    "no host is down today. Give `today.hosts_down`"};
 constexpr Need interruption{[](const KeyInPlan& key) { return key.can_be_interrupted(); },
                             "nothing can interrupt a job. Add `faults`"};
 constexpr Need stop{[](const KeyInPlan& key) {
@@ -609,6 +612,7 @@ const std::multimap<std::string_view, Need>& conditions_by_key() {
   static const std::multimap<std::string_view, Need> table{
       {"start", date},
       {"warmup", lasting_faults},
+      {"today.time_left", hosts_down_today},
       {"platforms.*", used_platform},
       {"platforms.*.gpus_per_host", built_platform},
       {"platforms.*.hosts_per_domain", built_platform},

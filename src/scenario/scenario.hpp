@@ -44,6 +44,7 @@ struct SweepBlock {
 struct Today {
   int hosts_down = 0;
   int domains_down = 0;
+  std::optional<Distribution> time_left;
 };
 
 struct Scenario {

@@ -28,6 +28,12 @@ TEST(Today, WhatIsDownStrikesNothing) {
   EXPECT_EQ(result.figure("goodput").p5, 1);
 }
 
+TEST(Today, HostsMayHaveATimeLeftOfTheirOwn) {
+  const Result result = run_yaml(quiet_fleet, {"today={hosts_down: 4, time_left: 1h}"});
+  // The rare new faults add 1.6e-6.
+  EXPECT_NEAR(mean(result, "hosts_down_mean"), 0.4, 1e-5);
+}
+
 TEST(Today, TakesThePlaceOfTheWarmUp) {
   const Settings busy{"faults.classes.tray.mtbf=100h", "duration=1s"};
   EXPECT_GT(mean(run_yaml(quiet_fleet, busy), "hosts_down_mean"), 20);

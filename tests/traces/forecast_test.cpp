@@ -45,7 +45,7 @@ TEST(Forecast, CountsAChangeOfLevelOnceInItsPeak) {
 
 void add_burst(OutageLog& log, Duration start, int size, Duration length) {
   for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, start, length});
-  std::ranges::stable_sort(log.outages, {}, &LoggedOutage::start);
+  std::ranges::sort(log.outages, {}, &LoggedOutage::start);
 }
 
 // Two years of 4 outages a day, in which `size` further hosts go down for a day at each of the
@@ -153,7 +153,13 @@ TEST(Forecast, ItsPeakInALogOfBareDatesIsNotAtMidnight) {
   EXPECT_LT(forecast.hosts_down_now, 9);
   EXPECT_NEAR(forecast.spares, 14, 2);
   EXPECT_LE(forecast.back_tests.back().seen.hosts_down_max, 16);
-  EXPECT_THAT(forecast.warnings, ::testing::Contains(::testing::HasSubstr("only dates")));
+  // With dates for the ends, one outage in ten passes a midnight.
+  log.given_repair.reset();
+  for (LoggedOutage& outage : log.outages) {
+    outage.open = outage.open && outage.host % 10 == 0;
+    outage.length = !outage.open && outage.host % 10 == 0 ? days{1} : days{0};
+  }
+  EXPECT_NEAR(forecast_log(log, a_quarter).spares, 14, 2);
 }
 
 // A quarter has 180 outages, and each finds a Poisson count of mean 1/3 down. So one finds 5 or
@@ -177,14 +183,28 @@ TEST(Forecast, LetsIrregularBurstsCoincide) {
   EXPECT_NEAR(forecast_log(log, {{1000, 8}, days{365}}).spares, 130, 15);
 }
 
-TEST(Forecast, WarnsOfARiseThatIsTooLateToFollow) {
+TEST(Forecast, FollowsARiseOfTheLastDaysInItsUpperBand) {
   OutageLog log = poisson_log(20, 1, 365);
-  const auto warns = ::testing::Contains(::testing::HasSubstr("too brief"));
-  EXPECT_THAT(forecast_log(log, a_quarter).warnings, ::testing::Not(warns));
   std::erase_if(log.outages, [](const LoggedOutage& outage) {
     return outage.start < days{355} && outage.host % 10 != 0;
   });
-  EXPECT_THAT(forecast_log(log, a_quarter).warnings, warns);
+  const Band band = forecast_log(log, a_quarter).figures.outages;
+  EXPECT_TRUE(band.holds(2 * 90));
+  // Nine days tell the new rate within 7.5%.
+  EXPECT_NEAR(band.p95, 20 * 90, 0.25 * 20 * 90);
+}
+
+TEST(Forecast, ItsModelKeepsHostsDownThatAreNeverRepaired) {
+  OutageLog log = poisson_log(2, 1, 730);
+  for (LoggedOutage& outage : log.outages) {
+    outage.open = outage.open || outage.host % 6 == 0;
+    if (outage.open) outage.length = log.span - outage.start;
+  }
+  const Forecast forecast = forecast_log(log, {{2000, 8}, days{365}});
+  const Result model = run_yaml(fleet_text({2000, 8}, days{365}) + forecast.file,
+                                {"replications=100", "warmup=null"}, {.outlook = true});
+  const double expected = forecast.figures.hosts_down_mean.p50;
+  EXPECT_NEAR(model.figure("outlook.hosts_down_mean").p50, expected, 0.05 * expected);
 }
 
 TEST(Forecast, TakesOutagesThatOutlastAllRepairsToBeHalfOver) {

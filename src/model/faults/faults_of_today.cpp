@@ -31,7 +31,8 @@ std::vector<Lot> draw_lots(const Layout& layout, const std::vector<DomainId>& do
   return lots;
 }
 
-Fault fault_under_repair(const Lot& lot, const std::vector<RepairKind>& kinds) {
+Fault fault_under_repair(const Lot& lot, const std::vector<RepairKind>& kinds,
+                         const std::optional<Distribution>& time_left = {}) {
   const auto [for_lot, for_kind, for_length, for_moment] = lot.uniforms;
   double left = 0;
   for (const RepairKind& kind : kinds) left += for_kind * kind.backlog;
@@ -39,7 +40,9 @@ Fault fault_under_repair(const Lot& lot, const std::vector<RepairKind>& kinds) {
   for (; kind + 1 != kinds.end() && left > kind->backlog; ++kind) left -= kind->backlog;
   return {.cause = kind->cause,
           .part = lot.part,
-          .repair = std::max(kind->length.rest(for_length, for_moment), one_tick),
+          .repair = std::max(time_left ? time_left->quantile(for_length)
+                                       : kind->length.rest(for_length, for_moment),
+                             one_tick),
           .rerouted = false,
           .is_with_a_crew = true,
           .key = key_from(for_length)};
@@ -58,7 +61,7 @@ std::vector<Fault> faults_of_today(const Plan& plan, const Random& random) {
     std::erase(domains, lot.part.domain);
   }
   for (const Lot& lot : draw_lots(plan.layout, domains, Component::host, today.hosts_down, random))
-    faults.push_back(fault_under_repair(lot, open.of_hosts));
+    faults.push_back(fault_under_repair(lot, open.of_hosts, today.time_left));
   return faults;
 }
 

@@ -52,6 +52,9 @@ Type<Today> today_keys() {
            "The number of whole domains that are under repair as the run starts.")
       .by_default("0", no_basis)
       .labelled("Racks down today");
+  record.key("time_left", &Today::time_left, type::distribution(),
+             "How much longer each of `hosts_down` stays down. Without it, that follows from the "
+             "scenario's repair times.");
   return record.type();
 }
 

@@ -5,10 +5,7 @@
 
 namespace racksim {
 
-// Whether several outages share a date, and none has a time of day.
-bool has_bare_dates(const OutageLog& log);
-
-// Gives such outages random times within their days, or they would all be down at midnight. Bursts
+// Gives their outages random times within their days, or they would all be down at midnight. Bursts
 // stay together, and the log covers all of its last day. Any other log stays as it is.
 OutageLog with_times_of_day(OutageLog log);
 

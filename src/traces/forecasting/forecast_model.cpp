@@ -14,6 +14,8 @@
 namespace racksim {
 namespace {
 
+constexpr int values_in_list = 20;
+
 // So many copies of the log that the second has the record at the size that decides the spares, and
 // the first at a larger one.
 int copies_for(const Futures& futures, double deciding) {
@@ -88,7 +90,6 @@ struct Factor {
 // the variance that the scenario's runs add themselves. Those above it stay, since it is the bursts
 // that decide the spares, and a lower scale would thin them out.
 Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
-  constexpr int count = 20;
   for (double& factor : drawn) factor = std::clamp(factor, 0.002, 500.0);
   std::ranges::sort(drawn);
   const double median = percentile(drawn, 0.5);
@@ -96,9 +97,9 @@ Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
       std::pow(std::log(median / percentile(drawn, 0.05)) / normal_quantile(0.95), 2);
   const double kept = variance > 0 ? std::sqrt(std::max(1 - variance_of_runs / variance, 0.25)) : 1;
   std::vector<std::string> values;
-  values.reserve(count);
-  for (int index = 0; index < count; ++index) {
-    const double factor = percentile(drawn, (index + 0.5) / count);
+  values.reserve(values_in_list);
+  for (int index = 0; index < values_in_list; ++index) {
+    const double factor = percentile(drawn, (index + 0.5) / values_in_list);
     values.push_back(spell_value(
         factor < median ? median * std::pow(factor / median, kept) : factor, Dimension::number, 3));
   }
@@ -107,12 +108,20 @@ Factor factor_of(std::vector<double> drawn, double variance_of_runs) {
 }
 
 // Its first line is the last of the sources.
-std::string today_text(int hosts_down) {
+std::string today_text(const Futures& futures) {
+  const std::vector<double> left = futures.seconds_left_of_open();
+  std::vector<std::string> values;
+  for (int index = 0; index < values_in_list && !left.empty(); ++index)
+    values.push_back(
+        spell_value(percentile(left, (index + 0.5) / values_in_list), Dimension::time, 3));
   return fmt::format(
       "  today: \"The outages that were open at the log's end.\"\n"
       "# `today` counts hosts of the logged fleet. Scale it for a fleet of another size.\n"
-      "today: {{hosts_down: {}, domains_down: 0}}\n",
-      hosts_down);
+      "today: {{hosts_down: {}, domains_down: 0{}}}\n",
+      futures.open_outages(),
+      left.empty()
+          ? ""
+          : ", time_left: {distribution: empirical, values: [" + join(values, ", ") + "]}");
 }
 
 }  // namespace
@@ -139,8 +148,7 @@ std::string forecast_model(const Futures& futures, FutureFactors factors,
       "{}"
       "uncertain:\n  faults.trace.scale: {}\n  faults.trace.repair_scale: {}\n{}",
       basis, scenario_version, trace_sources(basis),
-      options.model_starts_today ? today_text(futures.open_outages()) : "", rate.range,
-      repair.range,
+      options.model_starts_today ? today_text(futures) : "", rate.range, repair.range,
       trace_text(played, options.fleet, outages_to_play(played, {}),
                  std::max<Duration>(futures.block(), std::chrono::minutes{1}),
                  {rate.median, repair.median}));

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/quantity.hpp"
 #include "base/text.hpp"
 #include "traces/fitting/fit.hpp"
-#include "traces/forecasting/bare_dates.hpp"
 
 namespace racksim {
 namespace {
@@ -25,20 +23,6 @@ void warn_of_grown_burst(const Futures& futures, double risk, std::vector<std::s
                   "That growth is partly assumed.",
                   counted(std::ssize(record), "outage"), to_hours(record.front().start) / 24,
                   with_commas(planned)));
-}
-
-void warn_of_late_rise(const OutageLog& log, const Forecast& forecast,
-                       std::vector<std::string>& warnings) {
-  constexpr int parts = 10;
-  const Duration lately = forecast.options.horizon / parts;
-  const auto count = static_cast<double>(std::ranges::count_if(
-      log.outages, [&](const LoggedOutage& outage) { return outage.start > log.span - lately; }));
-  if (parts * (count - 3 * std::sqrt(count)) <= forecast.figures.outages.p95) return;
-  warnings.push_back(
-      fmt::format("The log's last {} had {} outages. That is too brief for the forecast to follow. "
-                  "If it lasts, the horizon has about {}.",
-                  round_quantity(to_seconds(lately), Dimension::time),
-                  with_commas(std::llround(count)), with_commas(std::llround(parts * count))));
 }
 
 }  // namespace
@@ -62,15 +46,10 @@ std::vector<std::string> warnings_on_forecast(const OutageLog& log, const Future
         "The forecast missed this log's own past more often than chance explains. Plan with more "
         "room.");
   warn_of_grown_burst(futures, forecast.options.risk, warnings);
-  warn_of_late_rise(log, forecast, warnings);
   warn_of_silence(log, warnings);
   if (log.given_repair)
     warnings.emplace_back(
         "The log has no ends, so the hosts down rest on the time given with --repair.");
-  if (has_bare_dates(log) && futures.mean_repair() < std::chrono::days{1})
-    warnings.emplace_back(
-        "The log has only dates, and its repairs take under a day. So it cannot show how many "
-        "hosts were down at once, and the spares may be too few. Export it with times.");
   if (forecast.futures * forecast.options.risk < 5) {
     warnings.push_back(fmt::format("{} tell the spares for so small a risk only roughly.",
                                    counted(forecast.futures, "future")));

@@ -13,6 +13,7 @@ namespace {
 constexpr int periods_in_horizon = 3;
 // The tails of the prediction have no end, and a future's cost grows with its outages.
 constexpr double most_growth = 20;
+constexpr int late_parts = 10;
 // Older ones no longer bear on the level, and say little more of how it moves.
 constexpr std::int64_t most_periods = 120;
 
@@ -46,6 +47,11 @@ OutageLog recent_part(const OutageLog& log, Duration horizon) {
     recent.outages.push_back(outage);
   }
   return recent;
+}
+
+double outages_after(const OutageLog& log, Duration time) {
+  return static_cast<double>(log.outages.end() -
+                             std::ranges::upper_bound(log.outages, time, {}, &LoggedOutage::start));
 }
 
 // The whole periods up to the log's end, each with `value` of the outages that begin in it.
@@ -131,6 +137,7 @@ Futures::Futures(Past past, int hosts, Duration horizon)
       recent_(recent_part(past.log.usual, horizon)),
       bursts_(std::move(past.log.bursts), hosts, span_),
       counts_(counts_by_period(past.log.usual, period_)),
+      late_outages_(outages_after(past.log.usual, span_ - horizon / late_parts)),
       rate_(WanderingLevel::of_counts(counts_, period_)),
       repair_level_(WanderingLevel::of_readings(
           repairs_by_period(past.log.usual, recent_, repair_, period_), period_)) {
@@ -155,12 +162,25 @@ double Futures::usual_outages() const {
          to_seconds(recent_.span);
 }
 
+// A rise that is younger than a period looks like a passing swing to the level. Assumed: one that
+// chance does not explain lasts in a quarter of the futures.
+double Futures::draw_expected_outages(const Random& random) const {
+  constexpr double chance_of_lasting = 0.25;
+  const double usual = periods_in_horizon *
+                       std::min(rate_.draw_next(periods_in_horizon, random, stream_named("rate")),
+                                most_growth * (1 + std::ranges::max(counts_)));
+  const Uniforms uniforms = random.draw({stream_named("late rise")});
+  const auto late_at = [&](double deviations) {
+    return late_parts * (late_outages_ + deviations * std::sqrt(late_outages_));
+  };
+  return uniforms[0] < chance_of_lasting && late_at(-3) > usual
+             ? std::max(usual, late_at(normal_quantile(uniforms[1])))
+             : usual;
+}
+
 Future Futures::draw(std::uint64_t number) const {
   const Random random(1, number);
-  const double expected =
-      periods_in_horizon *
-      std::min(rate_.draw_next(periods_in_horizon, random, stream_named("rate")),
-               most_growth * (1 + std::ranges::max(counts_)));
+  const double expected = draw_expected_outages(random);
   Future future{
       expected / usual_outages(),
       std::min(repair_level_.draw_next(periods_in_horizon, random, stream_named("repair")),
@@ -174,6 +194,17 @@ Future Futures::draw(std::uint64_t number) const {
                                                   random.draw({stream_named("open"), index})[0])});
   }
   return future;
+}
+
+std::vector<double> Futures::seconds_left_of_open() const {
+  constexpr int for_each = 20;
+  std::vector<double> seconds;
+  for (const Duration age : ages_of_open_) {
+    for (int index = 0; index < for_each; ++index)
+      seconds.push_back(to_seconds(rest_of_open(age, (index + 0.5) / for_each)));
+  }
+  std::ranges::sort(seconds);
+  return seconds;
 }
 
 // It ends as any repair did that lasted so long. One more repair stands for those beyond.

@@ -35,7 +35,8 @@ class Futures {
   double share_of_records_at(double risk) const;
   Duration block() const { return period_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
-  Duration mean_repair() const { return from_hours(repair_.mean_hours()); }
+  // How much longer an open outage may last: equally likely values, in order.
+  std::vector<double> seconds_left_of_open() const;
   double usual_outages() const;
 
  private:
@@ -46,6 +47,7 @@ class Futures {
   static Past split_and_completed(const OutageLog& whole, Duration horizon);
   Futures(Past past, int hosts, Duration horizon);
 
+  double draw_expected_outages(const Random& random) const;
   Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
   void add_bursts(Future& future, const Random& random) const;
@@ -58,6 +60,7 @@ class Futures {
   Bursts bursts_;
   std::vector<Duration> ages_of_open_;
   std::vector<double> counts_;  // Of each period.
+  double late_outages_;         // The usual ones in the last tenth of a horizon.
   WanderingLevel rate_;
   WanderingLevel repair_level_;
 };
