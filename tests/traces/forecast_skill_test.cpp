@@ -52,9 +52,9 @@ TEST(Forecast, HoldsTheQuartersOfSixRealFleets) {
     EXPECT_LE(held / 44.0, 0.97);
   }
   EXPECT_LE(all.score, 2.6);
-  const std::string row =
-      fmt::format("| `forecast` | {:.0f}% | {:.0f}% | {:.2f} | {:.0f}% |", all.outages_held / 0.44,
-                  all.means_held / 0.44, all.score, all.spares_held / 0.44);
+  const std::string row = fmt::format(
+      "| `forecast`, calibrated | {:.0f}% | {:.0f}% | {:.2f} | {:.0f}% |", all.outages_held / 0.44,
+      all.means_held / 0.44, all.score, all.spares_held / 0.44);
   EXPECT_NE(read_file(source_path("docs/validation.md")).find(row), std::string::npos) << row;
 }
 

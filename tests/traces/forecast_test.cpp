@@ -194,6 +194,26 @@ TEST(Forecast, FollowsARiseOfTheLastDaysInItsUpperBand) {
   EXPECT_NEAR(band.p95, 20 * 90, 0.25 * 20 * 90);
 }
 
+// One jump says little of the next, so the band is soon narrow again.
+TEST(Forecast, TakesAJumpForNoSignOfAWildRate) {
+  OutageLog log = poisson_log(20, 1, 730);
+  std::erase_if(log.outages, [](const LoggedOutage& outage) {
+    return outage.start > days{550} && outage.host % 10 != 0;
+  });
+  const Futures futures(log, 1000, days{90});
+  int near_the_new_rate = 0;
+  for (int number = 0; number < 1000; ++number)
+    near_the_new_rate += std::abs(futures.draw(number).outages - 2 * 90) < 45 ? 1 : 0;
+  // A further jump comes in 15% of quarters.
+  EXPECT_NEAR(near_the_new_rate, 850, 100);
+}
+
+TEST(Forecast, CountsNoUsualOutageAmongASuddenBurst) {
+  OutageLog log = log_with_bursts({50}, 100);
+  add_burst(log, days{50} + std::chrono::minutes{30}, 1, days{1});
+  EXPECT_THAT(split_off_bursts(log).bursts, ::testing::ElementsAre(::testing::SizeIs(100)));
+}
+
 TEST(Forecast, ItsModelKeepsHostsDownThatAreNeverRepaired) {
   OutageLog log = poisson_log(2, 1, 730);
   for (LoggedOutage& outage : log.outages) {

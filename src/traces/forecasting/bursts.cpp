@@ -32,8 +32,11 @@ double usual_size(const std::vector<OutageSpan>& windows, std::size_t at) {
   return mean_of(std::span(sizes).subspan(outer, sizes.size() - 2 * outer));
 }
 
-// Without the usual outages that chance put at its edges.
-OutageSpan core_of(OutageSpan burst, Duration longest_gap) {
+// Without the usual outages that chance put at its edges. The more sudden the burst, the nearer
+// they may be.
+OutageSpan core_of(OutageSpan burst, Duration window) {
+  const Duration middle_half = burst[3 * burst.size() / 4].start - burst[burst.size() / 4].start;
+  const Duration longest_gap = std::clamp(middle_half, window / 100, window / 10);
   while (burst.size() > least_burst && burst[1].start - burst[0].start > longest_gap)
     burst = burst.subspan(1);
   while (burst.size() > least_burst && burst.back().start - burst.end()[-2].start > longest_gap)
@@ -106,7 +109,7 @@ SplitLog split_off_bursts(const OutageLog& log) {
       usual.insert(usual.end(), window.begin(), window.end());
       continue;
     }
-    const OutageSpan core = core_of(window, length / static_cast<int>(least_burst));
+    const OutageSpan core = core_of(window, length);
     usual.insert(usual.end(), window.begin(), core.begin());
     usual.insert(usual.end(), core.end(), window.end());
     if (split.bursts.empty() || core.front().start - split.bursts.back().back().start >= length)

@@ -10,12 +10,15 @@
 namespace racksim {
 namespace {
 
-constexpr int periods_in_horizon = 3;
+constexpr int blocks_in_horizon = 3;
+constexpr int periods_in_horizon = 9;
+// Outages come in small clusters, so their count varies by this much more than a Poisson count.
+// Measured: the median over 36 public logs, for the days within ten.
+constexpr double dispersion = 1.5;
 // The tails of the prediction have no end, and a future's cost grows with its outages.
 constexpr double most_growth = 20;
-constexpr int late_parts = 10;
 // Older ones no longer bear on the level, and say little more of how it moves.
-constexpr std::int64_t most_periods = 120;
+constexpr std::int64_t most_periods = 360;
 
 // A repair that outlasts all that have ended is as likely as not half over.
 double hours_beyond(double longest_hours, double share_longer, Duration horizon) {
@@ -47,11 +50,6 @@ OutageLog recent_part(const OutageLog& log, Duration horizon) {
     recent.outages.push_back(outage);
   }
   return recent;
-}
-
-double outages_after(const OutageLog& log, Duration time) {
-  return static_cast<double>(log.outages.end() -
-                             std::ranges::upper_bound(log.outages, time, {}, &LoggedOutage::start));
 }
 
 // The whole periods up to the log's end, each with `value` of the outages that begin in it.
@@ -132,13 +130,13 @@ Futures::Futures(const OutageLog& log, int hosts, Duration horizon)
 Futures::Futures(Past past, int hosts, Duration horizon)
     : span_(past.log.usual.span),
       horizon_(horizon),
+      block_(horizon / blocks_in_horizon),
       period_(horizon / periods_in_horizon),
       repair_(std::move(past.repair)),
       recent_(recent_part(past.log.usual, horizon)),
       bursts_(std::move(past.log.bursts), hosts, span_),
       counts_(counts_by_period(past.log.usual, period_)),
-      late_outages_(outages_after(past.log.usual, span_ - horizon / late_parts)),
-      rate_(WanderingLevel::of_counts(counts_, period_)),
+      rate_(WanderingLevel::of_counts(counts_, dispersion, period_)),
       repair_level_(WanderingLevel::of_readings(
           repairs_by_period(past.log.usual, recent_, repair_, period_), period_)) {
   recent_ = at_steady_levels(std::move(recent_), rate_.past(), repair_level_.past(), period_);
@@ -153,7 +151,7 @@ Futures::Past Futures::split_and_completed(const OutageLog& whole, Duration hori
 
 double Futures::share_of_records_at(double risk) const {
   const double comes_again =
-      1 - std::pow(1 - to_seconds(period_) / to_seconds(span_), periods_in_horizon);
+      1 - std::pow(1 - to_seconds(block_) / to_seconds(span_), blocks_in_horizon);
   return std::min(risk / comes_again, 1.0);
 }
 
@@ -162,20 +160,12 @@ double Futures::usual_outages() const {
          to_seconds(recent_.span);
 }
 
-// A rise that is younger than a period looks like a passing swing to the level. Assumed: one that
-// chance does not explain lasts in a quarter of the futures.
+// A Poisson count with a gamma for its mean has the dispersion.
 double Futures::draw_expected_outages(const Random& random) const {
-  constexpr double chance_of_lasting = 0.25;
-  const double usual = periods_in_horizon *
-                       std::min(rate_.draw_next(periods_in_horizon, random, stream_named("rate")),
-                                most_growth * (1 + std::ranges::max(counts_)));
-  const Uniforms uniforms = random.draw({stream_named("late rise")});
-  const auto late_at = [&](double deviations) {
-    return late_parts * (late_outages_ + deviations * std::sqrt(late_outages_));
-  };
-  return uniforms[0] < chance_of_lasting && late_at(-3) > usual
-             ? std::max(usual, late_at(normal_quantile(uniforms[1])))
-             : usual;
+  const double mean = periods_in_horizon *
+                      std::min(rate_.draw_next(periods_in_horizon, random, stream_named("rate")),
+                               most_growth * (1 + std::ranges::max(counts_)));
+  return (dispersion - 1) * random.draw_gamma({stream_named("clusters")}, mean / (dispersion - 1));
 }
 
 Future Futures::draw(std::uint64_t number) const {
@@ -225,7 +215,7 @@ void Futures::add_outages(Future& future, const Random& random) const {
   const auto wanted = static_cast<std::size_t>(future.outages) + 1;
   std::vector<LoggedOutage>& laid = future.down;
   // Where outages are rare, longer blocks spare the many that would be empty.
-  const Duration length = std::max(period_, recent_.span / std::ssize(outages));
+  const Duration length = std::max(block_, recent_.span / std::ssize(outages));
   for (std::uint64_t block = 0; laid.size() < wanted; ++block) {
     Duration from = scaled(recent_.span, random.draw({stream_named("block"), block})[0]);
     auto next = std::ranges::lower_bound(outages, from, {}, &LoggedOutage::start);
@@ -250,14 +240,14 @@ void Futures::add_bursts(Future& future, const Random& random) const {
   const std::vector<BurstOfOutages>& logged = bursts_.logged();
   if (logged.empty()) return;
   const double squeeze = std::clamp(future.rate_factor, 1e-3, most_growth);
-  for (int block = 0; block < squeeze * periods_in_horizon; ++block) {
+  for (int block = 0; block < squeeze * blocks_in_horizon; ++block) {
     const auto number = static_cast<std::uint64_t>(block);
     const Duration turn = scaled(span_, random.draw({stream_named("bursts"), number})[0]);
     for (std::size_t rank = 0; rank < logged.size(); ++rank) {
       const BurstOfOutages& burst = logged[rank];
       const Duration within = (burst.front().start + turn) % span_;
-      const Duration at = scaled(period_ * block + within, 1 / squeeze);
-      if (within >= period_ || at >= horizon_) continue;
+      const Duration at = scaled(block_ * block + within, 1 / squeeze);
+      if (within >= block_ || at >= horizon_) continue;
       const Uniforms uniforms = random.draw({stream_named("burst"), number * logged.size() + rank});
       const Duration shift = (at + bursts_.delay(uniforms[0])) % horizon_ - burst.front().start;
       for (const LoggedOutage& outage : rank == 0 ? bursts_.grown_record(uniforms[1]) : burst) {

@@ -33,7 +33,7 @@ class Futures {
   const Bursts& bursts() const { return bursts_; }
   // A horizon has the chance `risk` to see a return of the record that is among this largest share.
   double share_of_records_at(double risk) const;
-  Duration block() const { return period_; }
+  Duration block() const { return block_; }
   int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
   // How much longer an open outage may last: equally likely values, in order.
   std::vector<double> seconds_left_of_open() const;
@@ -54,13 +54,13 @@ class Futures {
 
   Duration span_;
   Duration horizon_;
-  Duration period_;
+  Duration block_;   // Outages are resampled in blocks of this length,
+  Duration period_;  // and the levels are read once in this time.
   RepairTimes repair_;
   OutageLog recent_;
   Bursts bursts_;
   std::vector<Duration> ages_of_open_;
   std::vector<double> counts_;  // Of each period.
-  double late_outages_;         // The usual ones in the last tenth of a horizon.
   WanderingLevel rate_;
   WanderingLevel repair_level_;
 };

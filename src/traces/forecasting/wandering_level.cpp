@@ -8,18 +8,28 @@
 namespace racksim {
 namespace {
 
-// Assumed: before any reading, a change of a quarter in a month is as likely too small as too
-// large.
-constexpr double usual_change = 0.25;
 constexpr std::chrono::days month{30};
-// Assumed: a quiet or a busy spell may end at once, which no run of small steps allows for.
-constexpr double chance_of_return = 0.25;
 
-// From 0.4% to a factor of 6.
+// The constants of the level's moves are calibrated on the public logs of docs/validation.md.
+// Before any reading, these two are as likely too small as too large.
+constexpr double usual_step_in_month = 0.15;
+constexpr double usual_swing = 0.25;
+// A level that jumps lands around the usual one.
+constexpr auto time_between_jumps = 18 * month;
+constexpr double size_of_jump = 1.3;
+// A quiet or a busy spell that has just begun may end at once.
+constexpr double chance_of_return = 0.2;
+
+// The factor on steps and swings. A few causes more or fewer change a low level the most.
+double unrest_at(double level, double usual) {
+  return std::exp(std::clamp(usual - level, -2.0, 2.0) / 4);
+}
+
+// From 0.5% to a factor of 5.
 std::vector<double> sizes_to_try() {
-  std::vector<double> sizes(16);
+  std::vector<double> sizes(10);
   for (std::size_t index = 0; index < sizes.size(); ++index)
-    sizes[index] = 0.004 * std::pow(1.5, index);
+    sizes[index] = 0.005 * std::pow(1.9, index);
   return sizes;
 }
 
@@ -28,80 +38,134 @@ double log_prior(double size, double median) {
   return std::log(size / (1 + std::pow(size / median, 2)));
 }
 
-// Rauch, Tung and Striebel's smoother, which lets later readings bear on each filtered level.
-std::vector<double> smoothed(const std::vector<Normal>& filtered, double step) {
-  std::vector<double> levels(filtered.size());
-  double next = filtered.back().mean;
-  for (std::size_t index = filtered.size(); index-- > 0;) {
-    const auto [mean, variance] = filtered[index];
-    levels[index] = next = mean + variance / (variance + step * step) * (next - mean);
+// The normal distribution with the mean and the variance of a mixture.
+class Mixture {
+ public:
+  void add(const Normal& part, double weight) {
+    weight_ += weight;
+    sum_ += weight * part.mean;
+    squares_ += weight * (part.variance + part.mean * part.mean);
   }
-  return levels;
-}
+  double weight() const { return weight_; }
+  Normal whole() const {
+    const double mean = sum_ / weight_;
+    return {mean, squares_ / weight_ - mean * mean};
+  }
+
+ private:
+  double weight_ = 0;
+  double sum_ = 0;
+  double squares_ = 0;
+};
 
 }  // namespace
 
-WanderingLevel::WanderingLevel(
-    double usual, std::size_t periods, Duration period,
-    const std::function<Update(std::size_t, const Normal&)>& take_reading)
-    : usual_(usual), past_(periods) {
+void WanderingLevel::Hypothesis::advance(double usual, std::size_t period,
+                                         const TakeReading& take_reading) {
+  constexpr std::size_t most_filters = 6;
+  // It keeps the sums from vanishing after a reading that is far out for every filter.
+  constexpr double least_log_likelihood = -200;
+  if (chance_of_jump > 0) {
+    for (Filter& filter : filters) filter.chance *= 1 - chance_of_jump;
+    filters.push_back({{usual, size_of_jump * size_of_jump}, chance_of_jump});
+  }
+  double likelihood = 0;
+  for (auto& [level, chance] : filters) {
+    const double unrest = unrest_at(level.mean, usual);
+    level.variance += std::pow(unrest * step, 2);
+    const Normal expected{level.mean, level.variance + std::pow(unrest * swing, 2)};
+    const auto [seen, log_likelihood] = take_reading(period, expected);
+    const double gain = level.variance / expected.variance;
+    level = {level.mean + gain * (seen.mean - level.mean),
+             (1 - gain) * level.variance + gain * gain * seen.variance};
+    likelihood += chance *= std::exp(std::max(log_likelihood, least_log_likelihood));
+  }
+  log_weight += std::log(likelihood);
+  for (Filter& filter : filters) filter.chance /= likelihood;
+  if (filters.size() <= most_filters) return;
+  // The least likely one joins that of the next jump.
+  const auto least =
+      std::ranges::min_element(filters.begin(), filters.end() - 1, {}, &Filter::chance);
+  Mixture both;
+  for (const Filter& filter : std::span(least, 2)) both.add(filter.level, filter.chance);
+  if (both.weight() > 1e-100) least[1] = {both.whole(), both.weight()};
+  filters.erase(least);
+}
+
+// A pass from the end lets later readings bear on the level of each period.
+WanderingLevel::WanderingLevel(double usual, std::vector<Hypothesis> at_first, std::size_t periods,
+                               const TakeReading& take_reading)
+    : usual_(usual), past_(periods), hypotheses_(at_first) {
+  std::vector<Normal> from_later(periods);
+  for (std::size_t index = periods; index-- > 0;) from_later[index] = advance(index, take_reading);
+  hypotheses_ = std::move(at_first);
+  for (std::size_t index = 0; index < periods; ++index) {
+    const Normal earlier = advance(index, take_reading);
+    const Normal& later = from_later[index];
+    past_[index] =
+        std::lerp(earlier.mean, later.mean, earlier.variance / (earlier.variance + later.variance));
+  }
+}
+
+std::vector<WanderingLevel::Hypothesis> WanderingLevel::before_any_reading(
+    double usual, Duration period, std::initializer_list<double> chances_of_jump) {
   constexpr double variance_of_ignorance = 9;
-  const double usual_step = usual_change * std::sqrt(to_seconds(period) / to_seconds(month));
-  std::vector<std::vector<double>> pasts;
-  std::vector<Normal> filtered(periods);
+  const double usual_step = usual_step_in_month * std::sqrt(to_seconds(period) / to_seconds(month));
+  std::vector<Hypothesis> hypotheses;
   for (const double step : sizes_to_try()) {
     for (const double swing : sizes_to_try()) {
-      Normal level{usual, variance_of_ignorance};
-      double log_weight = log_prior(step, usual_step) + log_prior(swing, usual_change);
-      for (std::size_t index = 0; index < periods; ++index) {
-        level.variance += step * step;
-        const Normal expected{level.mean, level.variance + swing * swing};
-        const auto [seen, log_likelihood] = take_reading(index, expected);
-        const double gain = level.variance / expected.variance;
-        level = {level.mean + gain * (seen.mean - level.mean),
-                 (1 - gain) * level.variance + gain * gain * seen.variance};
-        filtered[index] = level;
-        log_weight += log_likelihood;
-      }
-      hypotheses_.push_back({step, swing, level, log_weight});
-      pasts.push_back(smoothed(filtered, step));
+      const double log_weight = log_prior(step, usual_step) + log_prior(swing, usual_swing);
+      for (const double jump : chances_of_jump)
+        hypotheses.push_back({step, swing, jump, {{{usual, variance_of_ignorance}}}, log_weight});
     }
   }
-  const double likeliest = std::ranges::max(hypotheses_, {}, &Hypothesis::weight).weight;
-  double sum = 0;
-  for (auto past = pasts.begin(); Hypothesis & each : hypotheses_) {
-    const double weight = std::exp(each.weight - likeliest);
-    each.weight = sum += weight;
-    std::ranges::transform(past_, *past++, past_.begin(),
-                           [&](double total, double level) { return total + weight * level; });
+  return hypotheses;
+}
+
+// Gives the level in the period, over all hypotheses.
+Normal WanderingLevel::advance(std::size_t period, const TakeReading& take_reading) {
+  for (Hypothesis& each : hypotheses_) each.advance(usual_, period, take_reading);
+  const double likeliest =
+      std::ranges::max_element(hypotheses_, {}, &Hypothesis::log_weight)->log_weight;
+  Mixture all;
+  weights_.clear();
+  for (const Hypothesis& each : hypotheses_) {
+    const double weight = std::exp(each.log_weight - likeliest);
+    for (const auto& [level, chance] : each.filters) all.add(level, weight * chance);
+    weights_.push_back(all.weight());
   }
-  for (double& level : past_) level /= sum;
-  for (Hypothesis& each : hypotheses_) each.weight /= sum;
+  return all.whole();
 }
 
 // Laplace's approximation: a normal distribution at the mode, which Newton's method finds.
-WanderingLevel WanderingLevel::of_counts(std::span<const double> counts, Duration period) {
-  return {std::log(mean_of(counts) + 0.1), counts.size(), period,
-          [&](std::size_t index, const Normal& expected) {
-            const double count = counts[index];
-            double mode = std::max(expected.mean, std::log(count + 0.5));
-            double move = 1;
-            while (std::abs(move) > 1e-6) {
-              move = (count - std::exp(mode) - (mode - expected.mean) / expected.variance) /
-                     (std::exp(mode) + 1 / expected.variance);
-              mode += move;
-            }
-            const double variance = 1 / (std::exp(mode) + 1 / expected.variance);
-            return Update{{mode, variance},
-                          count * mode - std::exp(mode) +
-                              (std::log(variance / expected.variance) -
-                               std::pow(mode - expected.mean, 2) / expected.variance) /
-                                  2};
-          }};
+WanderingLevel WanderingLevel::of_counts(std::span<const double> counts, double dispersion,
+                                         Duration period) {
+  const double usual = std::log(mean_of(counts) + 0.5 / static_cast<double>(counts.size()));
+  const double chance_of_jump = -std::expm1(-to_seconds(period) / to_seconds(time_between_jumps));
+  return {
+      usual, before_any_reading(usual, period, {0, chance_of_jump}), counts.size(),
+      [&](std::size_t index, const Normal& expected) {
+        const double count = std::max(counts[index], 1e-9);  // For its logarithm.
+        double mode = std::max(expected.mean, std::log(count));
+        double variance = 0;
+        for (double move = 1; std::abs(move) > 1e-5; mode += move) {
+          const double mean = std::exp(mode);
+          variance = 1 / (mean / dispersion + 1 / expected.variance);
+          move =
+              variance * ((count - mean) / dispersion - (mode - expected.mean) / expected.variance);
+        }
+        // Against a mean of the count itself, so that it is at most 0.
+        const double fit = count * (mode - std::log(count) + 1) - std::exp(mode);
+        return Update{{mode, variance},
+                      fit / dispersion + (std::log(variance / expected.variance) -
+                                          std::pow(mode - expected.mean, 2) / expected.variance) /
+                                             2};
+      }};
 }
 
 WanderingLevel WanderingLevel::of_readings(std::span<const Normal> readings, Duration period) {
-  return {0, readings.size(), period, [&](std::size_t index, const Normal& expected) {
+  return {0, before_any_reading(0, period, {0}), readings.size(),
+          [&](std::size_t index, const Normal& expected) {
             const Normal& reading = readings[index];
             if (std::isinf(reading.variance)) return Update{expected};
             const double both = expected.variance + reading.variance;
@@ -115,14 +179,23 @@ WanderingLevel WanderingLevel::of_readings(std::span<const Normal> readings, Dur
 double WanderingLevel::draw_next(int periods, const Random& random, std::uint64_t stream) const {
   const Uniforms first = random.draw({stream});
   const Hypothesis& held =
-      *std::ranges::lower_bound(hypotheses_, first[0], {}, &Hypothesis::weight);
-  double level = held.level.mean + std::sqrt(held.level.variance) * normal_quantile(first[1]);
-  if (first[2] < chance_of_return) level += usual_ - held.level.mean;
+      hypotheses_[std::ranges::lower_bound(weights_, first[0] * weights_.back()) -
+                  weights_.begin()];
+  auto filter = held.filters.begin();
+  for (double left = first[3]; filter + 1 != held.filters.end() && left > filter->chance; ++filter)
+    left -= filter->chance;
+  // That is the level of as long ago as the prediction reaches ahead.
+  const double before = past_.end()[-std::min<std::ptrdiff_t>(periods + 1, std::ssize(past_))];
+  double level = (first[2] < chance_of_return ? before : filter->level.mean) +
+                 std::sqrt(filter->level.variance) * normal_quantile(first[1]);
+  const double unrest = unrest_at(level, usual_);
   double sum = 0;
   for (int period = 1; period <= periods; ++period) {
     const Uniforms uniforms = random.draw({stream, 0, static_cast<std::uint64_t>(period)});
-    level += held.step * normal_quantile(uniforms[0]);
-    sum += std::exp(level + held.swing * normal_quantile(uniforms[1]));
+    if (uniforms[2] < held.chance_of_jump)
+      level = usual_ + size_of_jump * normal_quantile(uniforms[3]);
+    level += unrest * held.step * normal_quantile(uniforms[0]);
+    sum += std::exp(level + unrest * held.swing * normal_quantile(uniforms[1]));
   }
   return sum / periods;
 }

@@ -1,7 +1,7 @@
 // A level, on a logarithmic scale, that is seen through noise once in each period. It takes a
-// random step from period to period, and each period also has a passing swing. How large the two
-// are is learnt from the readings, so a steady series gets a narrow prediction, and a short one a
-// wide one.
+// random step from period to period, it may jump, and each period also has a passing swing. All
+// three are learnt from the readings, so a steady series gets a narrow prediction, and a short one
+// a wide one.
 #pragma once
 
 #include <functional>
@@ -20,9 +20,11 @@ struct Normal {
 
 class WanderingLevel {
  public:
-  // The level is the logarithm of the counts' Poisson mean. The oldest period comes first.
-  static WanderingLevel of_counts(std::span<const double> counts, Duration period);
-  // A reading of infinite variance is a period without one.
+  // The level is the logarithm of the counts' mean, and their variance is `dispersion` times that
+  // mean. The oldest period comes first.
+  static WanderingLevel of_counts(std::span<const double> counts, double dispersion,
+                                  Duration period);
+  // A reading of infinite variance is a period without one. This level does not jump.
   static WanderingLevel of_readings(std::span<const Normal> readings, Duration period);
 
   // The level in each period, as all readings tell it: without the swings, and without the noise.
@@ -35,20 +37,32 @@ class WanderingLevel {
     Normal in_period;
     double log_likelihood = 0;
   };
-  // One size of the steps with one of the swings, and a Kalman filter that assumes them.
+  using TakeReading = std::function<Update(std::size_t period, const Normal& expected)>;
+  // One way for the level to move, and a Kalman filter for each likely time of its last jump.
   struct Hypothesis {
+    struct Filter {
+      Normal level;
+      double chance = 1;
+    };
     double step = 0;
     double swing = 0;
-    Normal level;
-    double weight = 0;
+    double chance_of_jump = 0;
+    std::vector<Filter> filters;  // The latest jump comes last.
+    double log_weight = 0;
+
+    void advance(double usual, std::size_t period, const TakeReading& take_reading);
   };
 
-  WanderingLevel(double usual, std::size_t periods, Duration period,
-                 const std::function<Update(std::size_t, const Normal&)>& take_reading);
+  static std::vector<Hypothesis> before_any_reading(double usual, Duration period,
+                                                    std::initializer_list<double> chances_of_jump);
+  WanderingLevel(double usual, std::vector<Hypothesis> at_first, std::size_t periods,
+                 const TakeReading& take_reading);
+  Normal advance(std::size_t period, const TakeReading& take_reading);
 
   double usual_;  // The level of all periods together.
   std::vector<double> past_;
-  std::vector<Hypothesis> hypotheses_;  // Their weights are cumulative, and end at 1.
+  std::vector<Hypothesis> hypotheses_;
+  std::vector<double> weights_;  // Of the hypotheses, cumulative.
 };
 
 }  // namespace racksim
