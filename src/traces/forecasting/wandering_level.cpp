@@ -148,11 +148,13 @@ WanderingLevel WanderingLevel::of_counts(std::span<const double> counts, double 
         const double count = std::max(counts[index], 1e-9);  // For its logarithm.
         double mode = std::max(expected.mean, std::log(count));
         double variance = 0;
-        for (double move = 1; std::abs(move) > 1e-5; mode += move) {
+        double move = 1;
+        while (std::abs(move) > 1e-5) {
           const double mean = std::exp(mode);
           variance = 1 / (mean / dispersion + 1 / expected.variance);
           move =
               variance * ((count - mean) / dispersion - (mode - expected.mean) / expected.variance);
+          mode += move;
         }
         // Against a mean of the count itself, so that it is at most 0.
         const double fit = count * (mode - std::log(count) + 1) - std::exp(mode);
