@@ -31,7 +31,7 @@ set(slow
     Encoding.EachCommand* Encoding.Hosts* FaultClasses.* Faults/RareAndCostly.* FileEndings.AFormat*
     Fit.* FitCommand.Reads* FittedModel.* Fitting/Ending.ByAClosedPipe/* Fitting/Ending.ByAFullDisk/*
     ForcedRuns.* Forecast.Follows* Forecast.Holds* Forecast.Is* Forecast.Its* Forecast.Names*
-    Forecast.Lets* Forecast.Scores* Forecast.TakesNoBurst* Forecast.TakesOut* Forecast.Warns*
+    Forecast.Lets* Forecast.Scores* Forecast.Sees* Forecast.Takes* Forecast.Tells* Forecast.Warns*
     Help.EachCommandHasAnExample* IneffectiveKeys.AreNamedBy* Intervals.* Involvement.* JobCommands.*
     KeyEffects.* KnownAnswers.* LaterFoundCorruption.* LongRunStart.* ManPage.* Mechanisms/*
     MetaSparing.* OddNames.FromALog OddNames.InEveryCsv OddNames.InThe* OnSlurm.* OneJobUnderJobs.*

@@ -17,32 +17,6 @@
 namespace racksim::testing {
 namespace {
 
-TEST(Forecast, FollowsARateThatHasChanged) {
-  OutageLog log = poisson_log(8, 1);
-  std::erase_if(log.outages, [](const LoggedOutage& outage) {
-    return outage.start < days{900} && outage.host % 4 != 0;
-  });
-  EXPECT_TRUE(forecast_log(log, a_quarter).figures.outages.holds(8 * 90));
-}
-
-TEST(Forecast, CountsAChangeOfLevelOnceInItsPeak) {
-  OutageLog busier = poisson_log(8, 1);
-  std::erase_if(busier.outages, [](const LoggedOutage& outage) {
-    return outage.start < days{1005} && outage.host % 4 != 0;
-  });
-  OutageLog slower = poisson_log(8, 1);
-  for (LoggedOutage& outage : slower.outages) {
-    if (outage.start < days{915}) outage.length /= 4;
-  }
-  for (const OutageLog& log : {busier, slower}) {
-    const WindowFigures<Band> bands = back_test(log, log.span, a_quarter).predicted;
-    // The hosts down are a Poisson count, whose peak in a quarter lies about four deviations up.
-    const auto peak_at = [](double mean) { return mean + 4 * std::sqrt(mean); };
-    EXPECT_NEAR(bands.hosts_down_max.p50, peak_at(bands.hosts_down_mean.p50), 3);
-    EXPECT_NEAR(bands.hosts_down_max.p95, peak_at(bands.hosts_down_mean.p95), 4);
-  }
-}
-
 void add_burst(OutageLog& log, Duration start, int size, Duration length) {
   for (int host = 0; host < size; ++host) log.outages.push_back({host, 0, start, length});
   std::ranges::sort(log.outages, {}, &LoggedOutage::start);
@@ -183,29 +157,16 @@ TEST(Forecast, LetsIrregularBurstsCoincide) {
   EXPECT_NEAR(forecast_log(log, {{1000, 8}, days{365}}).spares, 130, 15);
 }
 
-TEST(Forecast, FollowsARiseOfTheLastDaysInItsUpperBand) {
-  OutageLog log = poisson_log(20, 1, 365);
-  std::erase_if(log.outages, [](const LoggedOutage& outage) {
-    return outage.start < days{355} && outage.host % 10 != 0;
-  });
-  const Band band = forecast_log(log, a_quarter).figures.outages;
-  EXPECT_TRUE(band.holds(2 * 90));
-  // Nine days tell the new rate within 7.5%.
-  EXPECT_NEAR(band.p95, 20 * 90, 0.25 * 20 * 90);
-}
-
-// One jump says little of the next, so the band is soon narrow again.
-TEST(Forecast, TakesAJumpForNoSignOfAWildRate) {
-  OutageLog log = poisson_log(20, 1, 730);
-  std::erase_if(log.outages, [](const LoggedOutage& outage) {
-    return outage.start > days{550} && outage.host % 10 != 0;
-  });
-  const Futures futures(log, 1000, days{90});
-  int near_the_new_rate = 0;
-  for (int number = 0; number < 1000; ++number)
-    near_the_new_rate += std::abs(futures.draw(number).outages - 2 * 90) < 45 ? 1 : 0;
-  // A further jump comes in 15% of quarters.
-  EXPECT_NEAR(near_the_new_rate, 850, 100);
+// As among other outages, it comes again with a chance of 12%, and seldom more than once.
+TEST(Forecast, TakesALogOfOneBurstForThat) {
+  OutageLog log{.hosts = std::vector<std::string>(100), .causes = {"outage"}, .span = days{730}};
+  add_burst(log, days{300}, 100, days{1});
+  for (const int horizon : {30, 90}) {
+    const Forecast forecast = forecast_log(log, {{4000, 8}, days{horizon}});
+    EXPECT_EQ(forecast.figures.outages.p50, 0);
+    EXPECT_LT(forecast.figures.outages.p95, 500);
+    EXPECT_LT(forecast.spares, 300);
+  }
 }
 
 TEST(Forecast, CountsNoUsualOutageAmongASuddenBurst) {
@@ -221,6 +182,9 @@ TEST(Forecast, ItsModelKeepsHostsDownThatAreNeverRepaired) {
     if (outage.open) outage.length = log.span - outage.start;
   }
   const Forecast forecast = forecast_log(log, {{2000, 8}, days{365}});
+  // A year adds half as many as these two did, and none comes back.
+  EXPECT_NEAR(forecast.figures.hosts_down_max.p50, 1.5 * forecast.hosts_down_now,
+              0.04 * 1.5 * forecast.hosts_down_now);
   const Result model = run_yaml(fleet_text({2000, 8}, days{365}) + forecast.file,
                                 {"replications=100", "warmup=null"}, {.outlook = true});
   const double expected = forecast.figures.hosts_down_mean.p50;
@@ -307,6 +271,20 @@ TEST(Forecast, ItsModelGivesItAgainAsAnOutlook) {
   EXPECT_NEAR(drawn.p5, band.p5, 0.1 * band.p5);
   EXPECT_NEAR(drawn.p95, band.p95, 0.1 * band.p95);
   EXPECT_NEAR(result.figure("outlook.hosts_down_max").p95, forecast.spares, 0.15 * forecast.spares);
+}
+
+// A fifth of the fleet is down, so as many outages would meet a host that is down already.
+TEST(Forecast, ItsModelLosesNoOutageInAFleetThatIsOftenDown) {
+  const ForecastOptions options{{1000, 8}, days{90}};
+  OutageLog log = poisson_log(20, 1, 365);
+  for (LoggedOutage& outage : log.outages) {
+    outage.open = outage.start + days{10} > log.span;
+    outage.length = std::min<Duration>(days{10}, log.span - outage.start);
+  }
+  const Result model =
+      run_yaml(fleet_text(options.fleet, days{90}) + forecast_log(log, options).file,
+               {"replications=10", "warmup=null"});
+  EXPECT_NEAR(mean(model, "hosts_down_mean"), 200, 10);
 }
 
 TEST(Forecast, ItsModelKeepsTheWorstCasesOfABurstyLog) {

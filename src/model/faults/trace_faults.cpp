@@ -98,15 +98,23 @@ std::optional<Fault> TraceFaults::take(const Fleet& fleet) {
   const std::int64_t turning = trace_.scale ? cursor.stretch : 0;
   const int turn =
       trace_.shuffle ? pick(draw("trace.tile", cursor.tile, turning)[1], trace_.hosts) : 0;
-  const std::int64_t host = std::int64_t{cursor.tile} * trace_.hosts +
-                            (position_of_host_[outage.host] + turn) % trace_.hosts;
-  const Uniforms uniforms = draw("trace.key", static_cast<int>(host), serial);
+  const auto host_at = [&](int further) {
+    return std::int64_t{cursor.tile} * trace_.hosts +
+           (position_of_host_[outage.host] + turn + further) % trace_.hosts;
+  };
+  const Uniforms uniforms = draw("trace.key", static_cast<int>(host_at(0)), serial);
   const int within = trace_.shuffle ? pick(uniforms[1], trace_.gpus_per_host) : 0;
-  const std::int64_t gpu = host * trace_.gpus_per_host + within;
   const Layout& layout = draws_.plan().layout;
-  if (gpu >= layout.gpus) return std::nullopt;
-  Part part = part_numbered(layout, Component::gpu, static_cast<int>(gpu));
-  part = {Component::host, part.domain, host_of(layout, part)};
+  // Each logged outage took down a host that was up. Those of a scaled log would often meet one
+  // that is down and be lost, so they try its neighbours.
+  const int tries = trace_.scale && trace_.shuffle ? 4 : 1;
+  Part part;
+  for (int further = 0; further < tries && (further == 0 || !fleet.is_up(part)); ++further) {
+    const std::int64_t gpu = host_at(further) * trace_.gpus_per_host + within;
+    if (gpu >= layout.gpus) return std::nullopt;
+    part = part_numbered(layout, Component::gpu, static_cast<int>(gpu));
+    part = {Component::host, part.domain, host_of(layout, part)};
+  }
   if (!fleet.network().is_in_service(layout.domains[part.domain].building)) return std::nullopt;
 
   Fault fault{draws_.plan().faults.trace_causes[outage.cause], part, outage.length, no_time, 1};

@@ -142,7 +142,8 @@ Type<Trace> trace_keys() {
       .key(
           "scale", &Trace::scale, type::number("0.0001", "10000"),
           "A factor on the rate of the log's outages. The log plays so many times as fast, and its "
-          "outages keep their lengths. Each resampled block then falls on other hosts.")
+          "outages keep their lengths. Each resampled block then falls on other hosts, and an "
+          "outage whose host is down falls on a neighbour.")
       .otherwise("1")
       .labelled("Factor on the logged rate");
   record

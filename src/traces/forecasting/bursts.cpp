@@ -18,13 +18,22 @@ using OutageSpan = std::span<const LoggedOutage>;
 constexpr std::size_t least_burst = 10;
 constexpr double times_the_usual = 5;
 
+// A window's outages, or fewer if it stands alone among empty days.
+double thinned_size(const std::vector<OutageSpan>& windows, std::size_t at, Duration span) {
+  constexpr std::chrono::days usual_room{4};
+  const Duration room = (at + 1 < windows.size() ? windows[at + 1].front().start : span) -
+                        (at > 0 ? windows[at - 1].front().start : no_time);
+  return static_cast<double>(windows[at].size()) * to_hours(usual_room) /
+         to_hours(std::max<Duration>(room, usual_room));
+}
+
 // The mean of the middle half of the windows around, so that a lasting rise is no burst.
-double usual_size(const std::vector<OutageSpan>& windows, std::size_t at) {
+double usual_size(const std::vector<OutageSpan>& windows, std::size_t at, Duration span) {
   constexpr std::size_t reach = 15;
   Column sizes;
   for (std::size_t near = at - std::min(at, reach); near < std::min(at + reach + 1, windows.size());
        ++near)
-    sizes.push_back(static_cast<double>(windows[near].size()));
+    sizes.push_back(thinned_size(windows, near, span));
   std::ranges::sort(sizes);
   // With two or three, the largest may be the burst itself.
   if (sizes.size() == 2 || sizes.size() == 3) sizes.pop_back();
@@ -105,7 +114,7 @@ SplitLog split_off_bursts(const OutageLog& log) {
   for (std::size_t at = 0; at < windows.size(); ++at) {
     const OutageSpan window = windows[at];
     if (window.size() < least_burst ||
-        static_cast<double>(window.size()) < times_the_usual * usual_size(windows, at)) {
+        static_cast<double>(window.size()) < times_the_usual * usual_size(windows, at, log.span)) {
       usual.insert(usual.end(), window.begin(), window.end());
       continue;
     }
@@ -115,6 +124,14 @@ SplitLog split_off_bursts(const OutageLog& log) {
     if (split.bursts.empty() || core.front().start - split.bursts.back().back().start >= length)
       split.bursts.emplace_back();
     split.bursts.back().insert(split.bursts.back().end(), core.begin(), core.end());
+  }
+  // Where there is little else, it is the bursts that show how the rate wanders.
+  if (usual.size() < split.bursts.size()) {
+    for (BurstOfOutages& burst : split.bursts) {
+      usual.push_back(burst.front());
+      burst.erase(burst.begin());
+    }
+    std::ranges::stable_sort(usual, {}, &LoggedOutage::start);
   }
   return split;
 }

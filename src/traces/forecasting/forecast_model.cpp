@@ -14,7 +14,7 @@
 namespace racksim {
 namespace {
 
-constexpr int values_in_list = 20;
+constexpr int values_in_list = 100;
 
 // So many copies of the log that the second has the record at the size that decides the spares, and
 // the first at a larger one.

@@ -3,9 +3,10 @@
 
 #include <vector>
 
-#include "traces/fitting/repair_times.hpp"
 #include "traces/forecasting/bursts.hpp"
+#include "traces/forecasting/repairs.hpp"
 #include "traces/forecasting/wandering_level.hpp"
+#include "traces/forecasting/weekly_rhythm.hpp"
 #include "traces/outage_log.hpp"
 
 namespace racksim {
@@ -34,35 +35,30 @@ class Futures {
   // A horizon has the chance `risk` to see a return of the record that is among this largest share.
   double share_of_records_at(double risk) const;
   Duration block() const { return block_; }
-  int open_outages() const { return static_cast<int>(ages_of_open_.size()); }
+  int open_outages() const { return static_cast<int>(repairs_.open().size()); }
   // How much longer an open outage may last: equally likely values, in order.
   std::vector<double> seconds_left_of_open() const;
   double usual_outages() const;
 
  private:
-  struct Past {
-    SplitLog log;
-    RepairTimes repair;
-  };
-  static Past split_and_completed(const OutageLog& whole, Duration horizon);
-  Futures(Past past, int hosts, Duration horizon);
+  Futures(const OutageLog& whole, SplitLog split, int hosts, Duration horizon);
 
   double draw_expected_outages(const Random& random) const;
-  Duration rest_of_open(Duration age, double uniform) const;
   void add_outages(Future& future, const Random& random) const;
   void add_bursts(Future& future, const Random& random) const;
 
   Duration span_;
   Duration horizon_;
-  Duration block_;   // Outages are resampled in blocks of this length,
-  Duration period_;  // and the levels are read once in this time.
-  RepairTimes repair_;
+  Duration recent_from_;
+  Duration block_;
+  Periods periods_;
+  WeeklyRhythm rhythm_;
+  std::vector<WanderingLevel::Count> counts_;
+  double most_in_period_;
+  WanderingLevel rate_;
+  Repairs repairs_;
   OutageLog recent_;
   Bursts bursts_;
-  std::vector<Duration> ages_of_open_;
-  std::vector<double> counts_;  // Of each period.
-  WanderingLevel rate_;
-  WanderingLevel repair_level_;
 };
 
 }  // namespace racksim

@@ -4,12 +4,13 @@
 // a wide one.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <vector>
 
 #include "base/random.hpp"
-#include "base/time.hpp"
+#include "traces/forecasting/periods.hpp"
 
 namespace racksim {
 
@@ -20,15 +21,19 @@ struct Normal {
 
 class WanderingLevel {
  public:
+  struct Count {
+    double seen = 0;
+    double exposure = 0;  // What is to be expected at a level of 0.
+  };
   // The level is the logarithm of the counts' mean, and their variance is `dispersion` times that
-  // mean. The oldest period comes first.
-  static WanderingLevel of_counts(std::span<const double> counts, double dispersion,
-                                  Duration period);
-  // A reading of infinite variance is a period without one. This level does not jump.
-  static WanderingLevel of_readings(std::span<const Normal> readings, Duration period);
+  // mean.
+  static WanderingLevel of_counts(std::span<const Count> counts, double dispersion,
+                                  const Periods& periods);
+  // A reading of infinite variance is a period without one.
+  static WanderingLevel of_readings(std::span<const Normal> readings, const Periods& periods);
 
-  // The level in each period, as all readings tell it: without the swings, and without the noise.
-  const std::vector<double>& past() const { return past_; }
+  // The level as all readings tell it: without the swings, and without the noise.
+  double past_at(Duration time) const { return past_[periods_.at(time)]; }
   // The mean of exp(level) over the periods that come next.
   double draw_next(int periods, const Random& random, std::uint64_t stream) const;
 
@@ -43,6 +48,7 @@ class WanderingLevel {
     struct Filter {
       Normal level;
       double chance = 1;
+      double periods_since_jump = HUGE_VAL;
     };
     double step = 0;
     double swing = 0;
@@ -50,15 +56,15 @@ class WanderingLevel {
     std::vector<Filter> filters;  // The latest jump comes last.
     double log_weight = 0;
 
-    void advance(double usual, std::size_t period, const TakeReading& take_reading);
+    void advance(double usual, std::size_t period, double share, const TakeReading& take_reading);
   };
 
-  static std::vector<Hypothesis> before_any_reading(double usual, Duration period,
-                                                    std::initializer_list<double> chances_of_jump);
-  WanderingLevel(double usual, std::vector<Hypothesis> at_first, std::size_t periods,
+  WanderingLevel(double usual, Duration time_between_jumps, const Periods& periods,
                  const TakeReading& take_reading);
+  void forget_readings(Duration time_between_jumps);
   Normal advance(std::size_t period, const TakeReading& take_reading);
 
+  Periods periods_;
   double usual_;  // The level of all periods together.
   std::vector<double> past_;
   std::vector<Hypothesis> hypotheses_;

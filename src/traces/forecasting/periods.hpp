@@ -1,0 +1,34 @@
+// The periods in which a log's levels are read. They end with the log.
+#pragma once
+
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace racksim {
+
+class Periods {
+ public:
+  Periods(Duration span, Duration length);
+  // The last one is halved again and again, down to a day or two, so that a change which is over
+  // can be told from one which has just begun.
+  Periods with_finer_end() const;
+
+  std::size_t size() const { return edges_.size() - 1; }
+  Duration length() const { return length_; }
+  Duration span() const { return edges_.back(); }
+  Duration begin_of(std::size_t period) const { return edges_[period]; }
+  Duration end_of(std::size_t period) const { return edges_[period + 1]; }
+  // How many whole periods fit into this time.
+  double count_in(Duration time) const { return to_seconds(time) / to_seconds(length_); }
+  double share_of(std::size_t period) const { return count_in(end_of(period) - begin_of(period)); }
+  bool cover(Duration time) const { return time > edges_.front(); }
+  // A time before all periods belongs to the first.
+  std::size_t at(Duration time) const;
+
+ private:
+  Duration length_;
+  std::vector<Duration> edges_;
+};
+
+}  // namespace racksim
