@@ -109,11 +109,12 @@ std::optional<Fault> TraceFaults::take(const Fleet& fleet) {
   // that is down and be lost, so they try its neighbours.
   const int tries = trace_.scale && trace_.shuffle ? 4 : 1;
   Part part;
-  for (int further = 0; further < tries && (further == 0 || !fleet.is_up(part)); ++further) {
+  for (int further = 0; further < tries; ++further) {
     const std::int64_t gpu = host_at(further) * trace_.gpus_per_host + within;
     if (gpu >= layout.gpus) return std::nullopt;
     part = part_numbered(layout, Component::gpu, static_cast<int>(gpu));
     part = {Component::host, part.domain, host_of(layout, part)};
+    if (fleet.is_up(part)) break;
   }
   if (!fleet.network().is_in_service(layout.domains[part.domain].building)) return std::nullopt;
 

@@ -67,6 +67,15 @@ bool is_rejected(const LengthFit& fit, std::span<const Step> steps) {
   return false;
 }
 
+// Fills in all but the fitted family.
+std::vector<Step> observe(std::span<const LoggedOutage> faults, RepairTimes& times) {
+  constexpr std::size_t most_values = 200;
+  std::vector<Step> steps = kaplan_meier(faults, times.unseen_share);
+  times.hours = equal_slices(steps, static_cast<int>(std::min(faults.size(), most_values)));
+  times.longest_hours = steps.back().hours;
+  return steps;
+}
+
 }  // namespace
 
 double RepairTimes::mean_hours() const {
@@ -93,13 +102,16 @@ std::vector<LoggedOutage> RepairTimes::completed(std::vector<LoggedOutage> outag
   return outages;
 }
 
+RepairTimes observed_repair_times(std::span<const LoggedOutage> faults) {
+  RepairTimes times;
+  observe(faults, times);
+  return times;
+}
+
 RepairTimes fit_repair_times(std::span<const LoggedOutage> faults) {
-  constexpr std::size_t most_values = 200;
   constexpr std::size_t fewest_for_family = 5;
   RepairTimes times;
-  const std::vector<Step> steps = kaplan_meier(faults, times.unseen_share);
-  times.hours = equal_slices(steps, static_cast<int>(std::min(faults.size(), most_values)));
-  times.longest_hours = steps.back().hours;
+  const std::vector<Step> steps = observe(faults, times);
   if (steps.size() < fewest_for_family || steps.front().hours == steps.back().hours) return times;
 
   // No family has many lengths of exactly 0, as a log of crashes or of whole days does.

@@ -24,5 +24,7 @@ struct RepairTimes {
 };
 
 RepairTimes fit_repair_times(std::span<const LoggedOutage> faults);
+// The same without a fitted family.
+RepairTimes observed_repair_times(std::span<const LoggedOutage> faults);
 
 }  // namespace racksim

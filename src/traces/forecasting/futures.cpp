@@ -27,13 +27,12 @@ Duration begin_of_recent(const OutageLog& log, Duration horizon) {
 
 std::vector<WanderingLevel::Count> counts_of(const OutageLog& log, const Periods& periods,
                                              const WeeklyRhythm& rhythm) {
+  const std::vector<std::span<const LoggedOutage>> outages = periods.split(log.outages);
   std::vector<WanderingLevel::Count> counts(periods.size());
   for (std::size_t index = 0; index < counts.size(); ++index) {
-    counts[index].exposure =
-        periods.share_of(index) * rhythm.busyness(periods.begin_of(index), periods.end_of(index));
-  }
-  for (const LoggedOutage& outage : log.outages) {
-    if (periods.cover(outage.start)) ++counts[periods.at(outage.start)].seen;
+    counts[index] = {
+        static_cast<double>(outages[index].size()),
+        periods.share_of(index) * rhythm.busyness(periods.begin_of(index), periods.end_of(index))};
   }
   return counts;
 }

@@ -19,6 +19,18 @@ Periods Periods::with_finer_end() const {
   return finer;
 }
 
+std::vector<std::span<const LoggedOutage>> Periods::split(
+    std::span<const LoggedOutage> outages) const {
+  const auto first_after = [&](Duration time) {
+    return std::ranges::upper_bound(outages, time, {}, &LoggedOutage::start);
+  };
+  std::vector<std::span<const LoggedOutage>> parts;
+  parts.reserve(size());
+  for (std::size_t period = 0; period < size(); ++period)
+    parts.emplace_back(first_after(begin_of(period)), first_after(end_of(period)));
+  return parts;
+}
+
 std::size_t Periods::at(Duration time) const {
   const auto ends = edges_.begin() + 1;
   return std::lower_bound(ends, edges_.end() - 1, time) - ends;

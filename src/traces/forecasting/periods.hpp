@@ -1,9 +1,10 @@
 // The periods in which a log's levels are read. They end with the log.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "base/time.hpp"
+#include "traces/outage_log.hpp"
 
 namespace racksim {
 
@@ -19,10 +20,11 @@ class Periods {
   Duration span() const { return edges_.back(); }
   Duration begin_of(std::size_t period) const { return edges_[period]; }
   Duration end_of(std::size_t period) const { return edges_[period + 1]; }
-  // How many whole periods fit into this time.
+  // This time, in periods of full length.
   double count_in(Duration time) const { return to_seconds(time) / to_seconds(length_); }
   double share_of(std::size_t period) const { return count_in(end_of(period) - begin_of(period)); }
-  bool cover(Duration time) const { return time > edges_.front(); }
+  // Those of the ordered outages that begin in each period.
+  std::vector<std::span<const LoggedOutage>> split(std::span<const LoggedOutage> outages) const;
   // A time before all periods belongs to the first.
   std::size_t at(Duration time) const;
 

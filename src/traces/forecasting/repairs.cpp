@@ -43,13 +43,15 @@ class Sizes {
 
   // The logarithm of the factor by which a period's repairs would have to be shorter to be of the
   // usual size. One usual outage more keeps it finite where all are open.
-  Normal reading_of(const std::vector<LoggedOutage>& outages) const {
+  Normal reading_of(std::span<const LoggedOutage> outages) const {
     constexpr double widest_shift = 7;
+    constexpr Normal no_reading{0, HUGE_VAL};
+    if (outages.empty()) return no_reading;
     const double shift = argument_of_minimum(
         [&](double tried) { return std::abs(excess_of(outages, tried).size - tried); },
         -widest_shift, widest_shift);
     const double seen = excess_of(outages, shift).outages_seen;
-    return seen == 0 ? Normal{0, HUGE_VAL} : Normal{shift, variance_ / seen};
+    return seen == 0 ? no_reading : Normal{shift, variance_ / seen};
   }
 
  private:
@@ -59,7 +61,7 @@ class Sizes {
   };
 
   // An open outage has the mean size of those that lasted so long, and is partly seen.
-  Excess excess_of(const std::vector<LoggedOutage>& outages, double shift) const {
+  Excess excess_of(std::span<const LoggedOutage> outages, double shift) const {
     const double factor = std::exp(-shift);
     Excess sum;
     for (const LoggedOutage& outage : outages) {
@@ -84,12 +86,8 @@ WanderingLevel level_of(const OutageLog& usual, const RepairTimes& times, Durati
   const Sizes sizes(times.completed(
       {std::ranges::lower_bound(usual.outages, recent_from, {}, &LoggedOutage::start),
        usual.outages.end()}));
-  std::vector<std::vector<LoggedOutage>> by_period(periods.size());
-  for (const LoggedOutage& outage : usual.outages) {
-    if (periods.cover(outage.start)) by_period[periods.at(outage.start)].push_back(outage);
-  }
   std::vector<Normal> readings(periods.size());
-  std::ranges::transform(by_period, readings.begin(),
+  std::ranges::transform(periods.split(usual.outages), readings.begin(),
                          [&](const auto& outages) { return sizes.reading_of(outages); });
   return WanderingLevel::of_readings(readings, periods);
 }
@@ -129,7 +127,7 @@ Duration Repairs::rest_of(const LoggedOutage& open, double uniform) const {
 
 // Kaplan-Meier's estimate ends the repairs of unknown length with the longest one seen.
 RepairTimes Repairs::times_of(const std::vector<LoggedOutage>& faults) const {
-  RepairTimes times = fit_repair_times(faults);
+  RepairTimes times = observed_repair_times(faults);
   const double unseen = std::round(times.unseen_share * static_cast<double>(times.hours.size()));
   for (int index = 0; index < unseen; ++index)
     times.hours.rbegin()[index] = hours_beyond(times.longest_hours, (index + 0.5) / unseen);
